@@ -1,0 +1,1 @@
+"""The index of clean titles behind neighbours and canonical titles."""

@@ -1,0 +1,1 @@
+"""Readers of official and home-made occupation taxonomies."""
