@@ -1,0 +1,1 @@
+"""The offline pipeline that builds and measures models."""
