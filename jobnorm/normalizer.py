@@ -12,12 +12,14 @@ import numpy as np
 from jobnorm.arrays import Floats
 from jobnorm.coder import Coded, Coder
 from jobnorm.confidence import REASONS
+from jobnorm.details import Details
 from jobnorm.errors import JobnormError
 from jobnorm.folder import SHIPPED, Folder
 from jobnorm.limits import MAX_DESCRIPTION, MAX_K, MAX_TITLE
 from jobnorm.results import Alternative, Columns, Include, Neighbor, Result
 from jobnorm.seniority import seniority_of
 from jobnorm.text import clean_many
+from jobnorm.titles import Titles
 
 T = TypeVar("T")
 
@@ -35,6 +37,7 @@ class Normalizer:
         self.model: str = folder.manifest["model"]
         self.coder = Coder(folder, "cpu" if device == "auto" else device)
         self.occupations = {occupation.code: occupation for occupation in self.coder.occupations}
+        self.titles, self._details = Titles(folder, self.coder), Details(folder)
         self.threads = threads or min(_usable_cores(), 4)
         # One more row than there are occupations: -1 stands for no answer.
         fields = [(each.code, each.soc_code, each.name) for each in self.coder.occupations]
@@ -106,9 +109,19 @@ class Normalizer:
     def neighbors(self, title: str | None, k: int = 10) -> list[Neighbor]:
         """The most similar distinct titles. A title that would be `no_match` has none."""
         _check_count("k", k)
-        return []
+        coded = self.coder(_texts("title", [title]), meaning=True)
+        assert coded.encoding.meaning is not None
+        return (
+            [] if coded.reasons[0] else self.titles.neighbors(coded.cleaned[0], coded.encoding.meaning[0], k)
+        )
 
-    def _code(self, titles: list[str], descriptions: list[str], top_k: int = 1, meaning: bool = False) -> Coded:
+    def details(self, code: str) -> dict[str, Any]:
+        """An occupation's `description`, official `titles` and `crosswalks`, as far as they were imported."""
+        return self._details.of(code)
+
+    def _code(
+        self, titles: list[str], descriptions: list[str], top_k: int = 1, meaning: bool = False
+    ) -> Coded:
         coded = self.coder(titles, top_k, meaning)
         for number, description in enumerate(descriptions):
             if len(description) > MAX_DESCRIPTION:
@@ -155,11 +168,22 @@ class Normalizer:
         for result in results:
             if result.code and "hierarchy" in wanted:
                 result.hierarchy = list(self.occupations[result.code].hierarchy)
+            if result.code and "crosswalks" in wanted:
+                result.crosswalks = self._details.crosswalks(result.code)
+        if "canonical_title" in wanted:
+            assert coded.encoding.meaning is not None
+            rows = np.flatnonzero(coded.reasons == 0)
+            cleaned = [coded.cleaned[row] for row in rows]
+            titles = self.titles.canonical(cleaned, coded.occupations[rows, 0], coded.encoding.meaning[rows])
+            for row, title in zip(rows.tolist(), titles, strict=True):
+                results[row].canonical_title = title
 
     def _included(self, include: Iterable[Include]) -> frozenset[str]:
         wanted = frozenset([include] if isinstance(include, str) else include)
         if wanted and (unknown := wanted.difference(get_args(Include))):
             raise JobnormError(f"include has {min(unknown)!r}; it takes {', '.join(get_args(Include))}.")
+        if "crosswalks" in wanted:
+            self._details.require_crosswalks()
         return wanted
 
     def _threshold(self, min_confidence: float | None) -> float:
