@@ -86,7 +86,7 @@ class Titles:
     @cached_property
     def indexes(self) -> dict[str, TitleIndex]:
         """By name; the user's own comes first."""
-        present = [name for name in (OWN, GENERAL) if files_of(name)[0] in self._folder]
+        present = [OWN, GENERAL] if files_of(OWN)[0] in self._folder else [GENERAL]
         return {name: TitleIndex(*map(self._folder.file, files_of(name))) for name in present}
 
     @cached_property

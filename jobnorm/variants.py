@@ -12,7 +12,8 @@ FILE = "variants.json"
 
 _LEVELS = re.compile(
     r"^(?:(?:senior|junior) )?(?:lead|principal|staff|associate) (?=\w)"
-    r"|\b(?:senior|junior|sr|jr|snr|jnr|intern|trainee|(?:entry |mid |senior )?level|i{1,3}|iv|vi?|\d+(?<!911))\b"
+    r"|\b(?:senior|junior|sr|jr|snr|jnr|intern|trainee"
+    r"|(?:entry |mid |senior )?level|i{1,3}|iv|vi?|\d+(?<!911))\b"
 )
 _FILLERS = frozenset([BREAK, "and", "of", "the", "for", "in", "to", "a"])
 _SURE = 0.7  # The weight of a guess that corrects an unknown word.
