@@ -1,0 +1,1 @@
+"""Reading, coding and writing the tables that users bring."""
