@@ -2,6 +2,11 @@
 
 from fastapi import APIRouter
 
-MAX_UPLOAD = 50 * 1024 * 1024  # Bytes.
+from app.web import neighbor_map, pages, uploads
+
+MAX_UPLOAD = 32 * 1024 * 1024  # Bytes. The page checks the same figure before it sends a file.
 
 router = APIRouter()
+router.include_router(neighbor_map.router)
+router.include_router(uploads.router)
+router.include_router(pages.router)
