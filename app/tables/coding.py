@@ -12,6 +12,7 @@ import polars as pl
 
 from app.tables.answers import Answers
 from app.tables.cells import as_text
+from app.tables.header import is_named
 from app.tables.limits import UNLIMITED, Limits
 from app.tables.reading import STDIN, TITLE_NAMES, Reading, Table, open_table
 from app.tables.writing import FORMULA, Output, format_of, write
@@ -19,6 +20,7 @@ from jobnorm import JobnormError, Normalizer
 from jobnorm.columns import ADDED, free_names
 
 _BATCH_ROWS, _BATCH_BYTES = 250_000, 24_000_000
+_FORMULA_NOTE = "Excel would take some titles for formulas. For Excel, write .xlsx or pass --for-excel."
 
 
 @dataclass
@@ -67,7 +69,7 @@ def code_file(
     with open_table(source, reading) as table:
         title = _title_column(table, column, has_header)
         description = description_column and table.find([], description_column, "--description-column")
-        summary = _new_summary(table, title)
+        summary = _new_summary(table, title, guessed=column is None)
 
         def coded() -> Iterator[pl.DataFrame]:
             for frame in _batches(table.frames()):
@@ -105,9 +107,13 @@ def _title_column(table: Table, chosen: str | None, has_header: bool) -> str:
     return table.find(TITLE_NAMES, chosen, advice)
 
 
-def _new_summary(table: Table, title: str) -> Summary:
+def _new_summary(table: Table, title: str, guessed: bool) -> Summary:
     added = free_names(ADDED, table.columns)
     summary = Summary(title, added, list(table.notes))
+    if guessed and (
+        others := [name for name in table.columns if name != title and is_named([name], TITLE_NAMES)]
+    ):
+        summary.notes.append(f"If the job titles are in {' or '.join(map(repr, others))}, pass --column.")
     if renamed := [name for name in added if name not in ADDED]:
         summary.notes.append(f"The input already has such columns, so the new ones are {', '.join(renamed)}.")
     return summary
@@ -116,9 +122,8 @@ def _new_summary(table: Table, title: str) -> Summary:
 def _count(summary: Summary, answers: pl.DataFrame, formulas: bool) -> None:
     summary.statuses.update(dict(answers["status"].value_counts().iter_rows()))
     summary.reasons.update(dict(answers["reason"].drop_nulls().value_counts().iter_rows()))
-    note = "Excel would take some titles for formulas. To open the result there, write .xlsx or pass --for-excel."
-    if formulas and note not in summary.notes:
-        summary.notes.append(note)
+    if formulas and _FORMULA_NOTE not in summary.notes:
+        summary.notes.append(_FORMULA_NOTE)
 
 
 def _batches(frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:

@@ -1,6 +1,7 @@
 """Turning a text file's bytes into text."""
 
 import codecs
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from jobnorm.errors import JobnormError
 # What spreadsheets save, in order of preference. A few accents cannot tell one code page from another.
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _ADVICE = "Name its encoding with --encoding (such as cp1250 or mac-roman), or save it as UTF-8."
+_GARBLED = 0.2
 _BLOCK = 1 << 20
 
 
@@ -21,9 +23,12 @@ def encoding_of(path: Path, chosen: str | None) -> tuple[str, list[str]]:
     """The file's encoding, and a note for the user if that is a guess."""
     if chosen:
         return chosen, []
-    matches = from_bytes(_sample(path), cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    # No threshold, or valid UTF-8 that is full of symbols would lose to a code page.
+    matches = from_bytes(
+        _sample(path), threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )
     match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
-    if match is None:
+    if match is None or (match.encoding == "cp1252" and match.chaos > _GARBLED):
         raise JobnormError(f"The file is not UTF-8, UTF-16 or Windows-1252 text. {_ADVICE}")
     if match.encoding == "cp1252" and (word := re.search(r"\w{0,15}[^\0-\x7f]\w{0,15}", str(match))):
         return match.encoding, [f"Read as Windows-1252. If {word[0]!r} looks wrong, pass --encoding."]

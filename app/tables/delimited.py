@@ -18,6 +18,7 @@ from jobnorm.errors import JobnormError
 
 _BLOCK_SIZE = 1 << 22  # Characters.
 _BLOCK_CELLS = 1 << 23  # At most, however short the rows are.
+_BATCH_CELLS = 1 << 18
 
 
 class QuoteError(JobnormError):
@@ -74,7 +75,7 @@ class TextTable:
 
     def _without_blanks(self, frame: pl.DataFrame) -> pl.DataFrame:
         """In a list of one column, a blank line is an empty title, and stays."""
-        if self.width == 1:
+        if self.width == 1 or frame["0"].str.contains(r"\S").all(ignore_nulls=False):
             return frame
         return frame.filter(pl.any_horizontal(pl.all().str.contains(r"\S")))
 
@@ -120,6 +121,8 @@ class TextTable:
 
     def _is_well_quoted(self, block: str) -> bool:
         """Polars misreads a quotation mark inside a cell, and a line that ends in a lone CR."""
+        if '"' not in block and "\r" not in block:
+            return True
         separator = rf"\x{ord(self.dialect.separator):02x}"
         cell = rf'(?:"(?:[^"]|"")*"|[^"\r\n{separator}]*)' if self.dialect.quoted else r"[^\r\n]*"
         return bool(pl.Series([block]).str.contains(rf"\A{cell}(?:(?:{separator}|\r?\n){cell})*\z").item())
@@ -128,15 +131,18 @@ class TextTable:
         buffer = io.StringIO(block, newline="")
         batch: list[list[str]] = []
         for row in self._rows(chain(buffer, lines_of(text)), line):
+            if len(batch) * max(self.width, len(row)) >= _BATCH_CELLS:
+                yield self._frame(batch)
+                batch = []
             self.width = max(self.width, len(row))
             batch.append(row)
-            done = buffer.tell() == len(block)
-            if done or len(batch) * self.width >= _BLOCK_CELLS // 32:
-                padded = [cells + [""] * (self.width - len(cells)) for cells in batch]
-                yield pl.DataFrame(padded, self._schema(), orient="row").select(pl.all().replace("", None))
-                batch = []
-            if done:
-                return
+            if buffer.tell() == len(block):
+                break
+        yield self._frame(batch)
+
+    def _frame(self, rows: list[list[str]]) -> pl.DataFrame:
+        padded = [row + [""] * (self.width - len(row)) for row in rows]
+        return pl.DataFrame(padded, self._schema(), orient="row").select(pl.all().replace("", None))
 
     def _rows(self, lines: Iterator[str], lines_before: int) -> Iterator[list[str]]:
         """Each row without its trailing empty cells."""

@@ -17,10 +17,12 @@ import openpyxl
 from app.tables.delimited import TextTable
 from app.tables.dialect import Dialect
 from app.tables.header import SAMPLE_ROWS, filled, find_header, is_named
+from app.tables.limits import Limits, TooLargeError
 from app.tables.table import Reading, Table
 from jobnorm.errors import JobnormError
 
 Cell = tuple[Any, str]  # A value and its number format.
+_SMALL_PART = 1_000_000
 
 
 class SheetError(JobnormError):
@@ -32,8 +34,7 @@ class SheetError(JobnormError):
 
 
 def read_excel(path: Path, scratch: Path, reading: Reading) -> Table:
-    with _damage_reported(), zipfile.ZipFile(path) as archive:
-        reading.limits.check_bytes(sum(member.file_size for member in archive.infolist()))
+    _check_packing(path, reading.limits)
     copy = scratch / "sheet.csv"
     with _open(path) as book, copy.open("w", encoding="utf-8", newline="") as text:
         name, size = _choose_sheet(book, reading), 0
@@ -55,6 +56,16 @@ def read_excel(path: Path, scratch: Path, reading: Reading) -> Table:
     return replace(table, notes=notes + table.notes, format="xlsx", originals=originals)
 
 
+def _check_packing(path: Path, limits: Limits) -> None:
+    """XML that is one element over and over packs far better than a real sheet, and is costly to parse."""
+    with _damage_reported(), zipfile.ZipFile(path) as archive:
+        members = archive.infolist()
+    limits.check_bytes(sum(member.file_size for member in members))
+    for member in members:
+        if member.file_size > max(member.compress_size * limits.packing, _SMALL_PART):
+            raise TooLargeError(f"The workbook unpacks to more than {limits.packing} times its size.")
+
+
 def _choose_sheet(book: Any, reading: Reading) -> str:
     """The sheet asked for, or the only one with the column that is looked for, or the only one in use."""
     names = [sheet.title for sheet in book.worksheets]
@@ -62,9 +73,11 @@ def _choose_sheet(book: Any, reading: Reading) -> str:
         if reading.sheet not in names:
             raise SheetError(f"No sheet is named {reading.sheet!r}.", names)
         return reading.sheet
-    used, named = [], []
+    used, named, cells = [], [], 0
     for sheet in book.worksheets:
         rows = [list(map(_shown, row)) for row in islice(_rows(sheet), SAMPLE_ROWS)]
+        cells += sum(map(len, rows))
+        reading.limits.check_shape(1, cells)
         if sheet.sheet_state == "visible" and any(map(filled, rows)):
             used.append(sheet.title)
             if is_named(rows[find_header(rows, reading.names)], reading.names):

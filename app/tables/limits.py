@@ -15,6 +15,7 @@ class Limits:
     unpacked_bytes: float = math.inf
     rows: float = math.inf
     cells: float = math.inf
+    packing: float = math.inf  # How many times its packed size a part of a workbook may be.
 
     def check_bytes(self, count: int) -> None:
         if count > self.unpacked_bytes:
@@ -28,4 +29,4 @@ class Limits:
 
 
 UNLIMITED = Limits()
-UPLOAD = Limits(unpacked_bytes=100_000_000, rows=500_000, cells=10_000_000)
+UPLOAD = Limits(unpacked_bytes=100_000_000, rows=500_000, cells=10_000_000, packing=100)

@@ -1,6 +1,7 @@
 """Writing a coded table, in the format that the target's name asks for."""
 
 import gzip
+import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -91,7 +92,9 @@ def _write_text(output: Output, file: BinaryIO, separator: str) -> None:
         if output.for_excel:
             cells = cells.with_columns(text.str.replace(f"({FORMULA})", "'$1"))
         cells = cells.with_columns(pl.when(text != "").then(text))  # Polars would quote an empty string.
-        file.write(cells.write_csv(include_header=False, separator=separator).encode())
+        buffer = io.BytesIO()
+        cells.write_csv(buffer, include_header=False, separator=separator)
+        file.write(buffer.getbuffer())
 
     file.write("\N{BYTE ORDER MARK}".encode() if output.for_excel else b"")
     write_rows(pl.DataFrame([output.table.header + output.added], orient="row"))
