@@ -42,6 +42,8 @@ def create_app(normalizer: Normalizer, settings: Settings) -> FastAPI:
     app.state.quick = Gate(_QUICK_PLACES, 0)
     app.state.searches = Gate(normalizer.threads, _QUICK_PLACES)
     app.state.bulk = Gate(2, settings.queue)
+    # The busiest route is matched first and skips FastAPI's dependency solving; the router documents it.
+    app.add_route("/normalize", routes.normalize, ["POST"], include_in_schema=False)
     app.include_router(routes.router)
     app.include_router(web.router)
     return app

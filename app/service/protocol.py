@@ -19,11 +19,12 @@ class Protocol(HttpToolsProtocol):
         super().on_headers_complete()
 
     def data_received(self, data: bytes) -> None:
-        if self._head is not None:
+        began_in_head = self._head is not None
+        super().data_received(data)
+        if began_in_head and self._head is not None and not self.transport.is_closing():
             self._head += len(data)
             if self._head > MAX_HEAD:
-                return self.send_400_response("")
-        super().data_received(data)
+                self.send_400_response("")
 
     def send_400_response(self, msg: str) -> None:
         body = to_json({"detail": f"Not valid HTTP, or the URL and headers are over {MAX_HEAD // 1024} KB."})

@@ -15,6 +15,7 @@ from uvicorn.config import STARTUP_FAILURE
 from app.service.logs import LOGGING
 from app.service.settings import Settings, read_settings
 from jobnorm import JobnormError, Normalizer
+from jobnorm.folder import SHIPPED, Folder
 from jobnorm.normalizer import _usable_cores
 
 DRAIN_SECONDS = 30
@@ -36,11 +37,12 @@ def serve() -> None:
         proxy_headers=False,
         server_header=False,
         timeout_graceful_shutdown=DRAIN_SECONDS,
-        timeout_worker_healthcheck=30,
+        timeout_worker_healthcheck=10,
     )
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # uvicorn raises it again once it has drained.
     if settings.workers == 1:
         return run(_load(settings))
+    Folder(settings.model or SHIPPED)  # A damaged model fails here, before the port opens.
     with tempfile.TemporaryDirectory(prefix="jobnorm-") as shared:
         os.environ[SHARED] = shared
         os.environ.setdefault("OMP_NUM_THREADS", "1")

@@ -7,7 +7,7 @@ from importlib.metadata import version
 import pytest
 
 from app.cli import COMMANDS
-from jobnorm.folder import SHIPPED
+from jobnorm.folder import SHIPPED, Folder, new_model
 
 
 def jobnorm(*args, **env):
@@ -25,6 +25,15 @@ def test_a_damaged_model_stops_the_start_with_its_message(tmp_path, workers):
         f"Error: The model is damaged: {model / 'occupations.json'}"
     )
     assert "Traceback" not in run.stderr
+
+
+def test_workers_that_cannot_load_are_not_restarted(tmp_path):
+    shipped = Folder(SHIPPED)
+    with new_model(tmp_path / "model", shipped.manifest) as draft:
+        shipped.copy_into(draft, leaving=["words.json"])
+    run = jobnorm("serve", "--port", 0, "--workers", 2, "--model", tmp_path / "model")
+    assert run.returncode == 1
+    assert run.stderr.endswith("lists no words.json.\n")
 
 
 @pytest.mark.parametrize(("name", "value"), [("JOBNORM_WORKERS", "many"), ("JOBNORM_API_KEY", "")])
