@@ -2,9 +2,9 @@
 
 import { byId, element, fill, titleLink } from "./dom.js";
 
-const HEIGHT = 230; // Pixels, before crowded labels push each other down.
+const HEIGHT = 260; // Pixels, before crowded labels push each other down.
 const MARGIN = 14;
-const GAP = 3;
+const GAP = 4;
 
 const frame = byId("map");
 let points = [];

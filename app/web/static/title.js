@@ -12,23 +12,26 @@ const nextSignal = latestOnly();
 export async function showTitle(title) {
   const signal = nextSignal();
   if (!title.trim()) return clear("");
+  let answered = false;
   try {
     const body = JSON.stringify({ title, top_k: 4, include: ["canonical_title", "hierarchy"] });
     const headers = { "Content-Type": "application/json" };
     const result = await call("normalize", { method: "POST", headers, body, signal });
     if (signal.aborted) return;
     showAnswer(result);
+    answered = true;
     // The answer does not wait for the neighbours; the old ones fade until the new ones come.
     byId("similar").ariaBusy = "true";
     const map = result.code ? await call(`neighbors/map?${new URLSearchParams({ title })}`, { signal }) : null;
     if (!signal.aborted) showNeighbors(map, result.code);
   } catch (error) {
-    if (!signal.aborted) clear(error.message);
+    if (!signal.aborted) clear(error.message, answered);
   }
 }
 
-function clear(problem) {
-  byId("answer").hidden = byId("similar").hidden = true;
+function clear(problem, keepAnswer = false) {
+  byId("answer").hidden = !keepAnswer;
+  byId("similar").hidden = true;
   fill(byId("title-problem"), problem);
   announce("");
 }
