@@ -1,10 +1,13 @@
 """Find a publisher's table in a zip or folder, and read its columns by name."""
 
+import csv
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 import charset_normalizer
@@ -15,6 +18,7 @@ from jobnorm.errors import JobnormError
 
 _SUFFIXES = (".txt", ".csv", ".xlsx", ".xls")
 _BANNER_ROWS = 30
+_LARGEST = 200 << 20  # Bytes, unpacked.
 
 
 @dataclass(frozen=True)
@@ -34,8 +38,13 @@ class Member:
     def read(self) -> bytes:
         if self.inner is None:
             return self.path.read_bytes()
-        with zipfile.ZipFile(self.path) as archive:
-            return archive.read(self.inner)
+        try:
+            with zipfile.ZipFile(self.path) as archive:
+                if archive.getinfo(self.inner).file_size > _LARGEST:
+                    raise JobnormError(f"{self} unpacks to more than {_LARGEST >> 20} MB.")
+                return archive.read(self.inner)
+        except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+            raise JobnormError(f"Cannot unpack {self}: {error}. Download it again.") from error
 
 
 def find(source: Path, name: str) -> Member | None:
@@ -70,14 +79,11 @@ def read_rows(member: Member) -> list[tuple[str, ...]]:
         if suffix.startswith(".xls"):
             table = fastexcel.read_excel(data).load_sheet(0, header_row=None, dtypes="string").to_polars()
         else:
-            table = pl.read_csv(
-                io.StringIO(decode(data), newline=None).read().encode(),
-                has_header=False,
-                infer_schema=False,
-                separator="," if suffix == ".csv" else "\t",
-                quote_char='"' if suffix == ".csv" else None,
-            )
-    except (pl.exceptions.PolarsError, fastexcel.FastExcelError) as error:
+            lines = io.StringIO(decode(data), newline=None)
+            tabbed = csv.reader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
+            columns = zip_longest(*(csv.reader(lines) if suffix == ".csv" else tabbed))  # Banners are short.
+            table = pl.DataFrame([pl.Series(f"{at}", cells, pl.String) for at, cells in enumerate(columns)])
+    except (csv.Error, fastexcel.FastExcelError) as error:
         raise JobnormError(f"Cannot read {member} as a table: {str(error).splitlines()[0]}") from error
     return table.select(pl.all().str.strip_chars().replace("n/a", "").fill_null("")).rows()
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from jobnorm import Normalizer
 from jobnorm.text import clean_many
-from jobnorm.titles import ROW, TitleIndex, family_number, files_of
+from jobnorm.titles import GENERAL, ROW, TitleIndex, family_number, files_of
 from training.stages import progress
 
 FLAT_TITLES = 50_000  # A larger index is split into lists, of which a search reads about this many titles.
@@ -97,3 +97,8 @@ def _index_of(normalizer: Normalizer, titles: list[str]) -> faiss.Index:
     for start in progress(range(0, len(titles), _CHUNK), "Indexing"):
         index.add(normalizer.embed(titles[start : start + _CHUNK]))
     return index
+
+
+def general_titles(normalizer: Normalizer) -> list[str]:
+    """The model's general list, clean."""
+    return clean_many(read_titles(normalizer.titles.indexes[GENERAL])["title"].to_list())
