@@ -5,6 +5,7 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
+from starlette.routing import Route
 
 from app.service import openapi, routes
 from app.service.auth import RequireKey
@@ -51,7 +52,8 @@ def create_app(normalizer: Normalizer, settings: Settings) -> FastAPI:
 
 def _middleware(settings: Settings) -> list[Middleware]:
     """Outermost first. CORS stands before the key, since a browser's preflight carries none."""
-    stack = [Middleware(RecordRequests, settings.access_log)]
+    paths = {route.path_format for route in routes.router.routes if isinstance(route, Route)}
+    stack = [Middleware(RecordRequests, paths, settings.access_log)]
     if settings.cors_origins:
         stack.append(
             Middleware(

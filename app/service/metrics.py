@@ -2,7 +2,7 @@
 
 import collections
 import os
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cache
 from time import perf_counter
@@ -37,6 +37,7 @@ def exposition() -> bytes:
 @dataclass
 class RecordRequests:
     app: ASGIApp
+    paths: Container[str]  # The API's own, which name a request even if it is refused before routing.
     access_log: bool
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -52,9 +53,13 @@ class RecordRequests:
         try:
             await self.app(scope, receive, send_and_note)
         finally:
-            # The route's template, never the path: labels stay few, and hold nothing that a caller wrote.
-            route, seconds = getattr(scope.get("route"), "path_format", "other"), perf_counter() - started
+            route, seconds = self._route(scope), perf_counter() - started
             _requests(route, status).inc()
             _seconds(route).observe(seconds)
             if self.access_log:
                 log_request(scope["method"], route, status, seconds)
+
+    def _route(self, scope: Scope) -> str:
+        """Never a path that a caller made up: labels stay few, and logs hold no titles."""
+        path: str = scope["path"]
+        return path if path in self.paths else getattr(scope.get("route"), "path_format", "other")

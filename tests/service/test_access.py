@@ -58,6 +58,7 @@ def test_logs_and_metrics_hold_nothing_that_a_caller_wrote(served, client):
     lines = map(json.loads, served.log.read_text().splitlines())
     logged = {(line.get("route"), line.get("status")) for line in lines}
     assert {
+        ("/normalize", 200),
         ("/neighbors", 200),
         ("/occupations/{code}", 404),
         ("other", 404),
