@@ -44,7 +44,7 @@ class Answers:
     def _code(self, keys: pl.DataFrame) -> pl.DataFrame:
         # Going through lists also copies the text, which would otherwise keep its whole frame in memory.
         texts = keys.to_dict(as_series=False)
-        columns = self.normalizer.normalize_columns(*texts.values(), self.min_confidence)
+        columns = self.normalizer.normalize_columns(texts["title"], texts["description"], self.min_confidence)
         return pl.DataFrame(texts | {field: getattr(columns, field) for field in _FIELDS}, _TEXT | _FIELDS)
 
     def _remember(self, new: pl.DataFrame) -> None:

@@ -32,9 +32,12 @@ class Dialect:
     declared: bool = False  # The first line is Excel's `sep=;`.
 
     def reader(self, lines: Iterable[str], strict: bool = True) -> "Reader":
-        quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
         return csv.reader(
-            lines, delimiter=self.separator, quoting=quoting, skipinitialspace=self.padded, strict=strict
+            lines,
+            delimiter=self.separator,
+            quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
+            skipinitialspace=self.padded,
+            strict=strict,
         )
 
 

@@ -118,7 +118,8 @@ def _write_json_lines(output: Output, file: BinaryIO) -> None:
 
 def _write_parquet(output: Output, file: BinaryIO, scratch: Path) -> None:
     """Polars cannot append to a Parquet file, so the frames wait on disk and are streamed into one."""
-    parts, whole = [], scratch / "whole"
+    parts: list[Path] = []
+    whole = scratch / "whole"
     for frame in output.frames:
         parts.append(scratch / f"{len(parts)}.parquet")
         frame.write_parquet(parts[-1], compression="lz4", statistics=False)
