@@ -15,6 +15,8 @@ from app.commands.options import DeviceOption, ModelOption
 if TYPE_CHECKING:
     from app.tables.coding import Summary
 
+OnProgress = Callable[[int, int], None]
+
 
 def command(
     source: Annotated[
@@ -55,7 +57,7 @@ def command(
     from jobnorm import Normalizer
 
     target = None if output == Path("-") else output
-    with _clean_exit(), _progress_bar(hidden=target is None and sys.stdout.isatty()) as progress:
+    with _progress_bar(hidden=target is None and sys.stdout.isatty()) as bar, _clean_exit(bar) as progress:
         summary = code_file(
             Normalizer.load(model, device),
             source,
@@ -74,11 +76,22 @@ def command(
 
 
 @contextmanager
-def _clean_exit() -> Iterator[None]:
+def _clean_exit(show: OnProgress) -> Iterator[OnProgress]:
     """SIGTERM unwinds as Ctrl-C does, which removes the unfinished output. A closed pipe is no error."""
-    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    received: list[int] = []
+
+    def stop(number: int, _: object = None) -> None:
+        received.append(number)
+        sys.exit(128 + number)
+
+    def progress(done: int, total: int) -> None:
+        if received:  # The exit was raised inside library code that discards exceptions.
+            stop(received[0])
+        show(done, total)
+
+    previous = signal.signal(signal.SIGTERM, stop)
     try:
-        yield
+        yield progress
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it on exit.
         raise typer.Exit from None
@@ -87,7 +100,7 @@ def _clean_exit() -> Iterator[None]:
 
 
 @contextmanager
-def _progress_bar(hidden: bool) -> Iterator[Callable[[int, int], None]]:
+def _progress_bar(hidden: bool) -> Iterator[OnProgress]:
     from rich.console import Console
     from rich.progress import Progress
 

@@ -3,9 +3,12 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from subprocess import PIPE
 
 import pytest
+
+from app.commands.file import _clean_exit
 
 COMMAND = [sys.executable, "-c", "from app.cli import main; main()", "file"]
 
@@ -44,3 +47,10 @@ def test_sigterm_leaves_nothing_behind(long_file, tmp_path):
         process.terminate()
     assert process.returncode == 128 + signal.SIGTERM
     assert list(tmp_path.iterdir()) == [long_file]
+
+
+def test_a_sigterm_that_a_library_swallows_still_stops_the_run():
+    with pytest.raises(SystemExit, match="143"), _clean_exit(print) as progress:
+        with suppress(SystemExit):
+            signal.raise_signal(signal.SIGTERM)
+        progress(1, 2)
