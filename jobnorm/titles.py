@@ -32,7 +32,7 @@ ROW = np.dtype(
     ]
 )
 
-_CANONICAL_TITLES = 1024  # An occupation's most common titles, among which the canonical one is chosen.
+_CANONICAL_TITLES = 16_000  # An occupation's most common titles, among which the canonical one is chosen.
 _POPULARITY = 0.01  # Each e-fold of a title's count is worth this much similarity in that choice.
 
 
@@ -67,10 +67,12 @@ class TitleIndex:
         if not len(numbers):
             return []
         faiss.omp_set_num_threads(1)
-        similarities = np.einsum("ij,kj->ik", vectors, self.vectors.reconstruct_batch(numbers))
-        scores = similarities + _POPULARITY * np.log1p(self.rows["count"][numbers])
-        scores += 2 * (families[:, None] == self.rows["family"][numbers])
-        return self.titles(numbers[scores.argmax(1)])
+        rows, candidates = self.rows[first : first + len(numbers)], self.vectors.reconstruct_batch(numbers)
+        popularity, best = _POPULARITY * np.log1p(rows["count"]), []
+        for vector, family in zip(vectors, families, strict=True):
+            similarities = np.einsum("ij,j->i", candidates, vector)
+            best.append((similarities + popularity + 2 * (rows["family"] == family)).argmax())
+        return self.titles(numbers[best])
 
     @cached_property
     def _occupations(self) -> Ints:

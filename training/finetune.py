@@ -111,11 +111,11 @@ def _rehearsed(base: Normalizer, corrected: set[str]) -> list[str]:
     titles = list(filter(None, [*general_titles(base), *read_pins(base), *declined]))
     families = base.titles.families(titles)
     kept = [title for title, family in zip(titles, families, strict=True) if family.key not in corrected]
-    noise = Noise(0, strength=3)
+    noise = Noise(0, strength=1.5)
     words = [word for title in kept for word in title.split()]
     # Real titles are longer and more mixed than listed ones.
     mixed = [f"{noise.random.choice(words)} {noise(title)} , {noise.random.choice(words)}" for title in kept]
-    return kept + clean_many([*map(noise, kept), *mixed])
+    return clean_many([*map(noise, kept), *mixed])
 
 
 def _trials_by_belief(base: Normalizer, model: Normalizer, rehearsed: list[str]) -> Trials:

@@ -1,6 +1,6 @@
 """The general list of titles, which a model offers as neighbours and canonical titles."""
 
-from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 
 import polars as pl
@@ -20,6 +20,7 @@ _TIDY = r"^[A-Z][A-Za-z'&/-]+( [A-Za-z'&/-]{2,}){0,4}$"
 _INVERTED = (
     r"^(Manager|Director|Supervisor|Coordinator|Specialist|Analyst|Engineer|Technician|VP|Vice President) "
 )
+_HYPE = r"(?i)\b(ninja|wizard|guru|rock ?star|superstar|hero|jedi)\b"
 _ASIDES = ("place", "pay", "shift", "hype", "grade")
 
 
@@ -28,14 +29,15 @@ def write_neighbours(draft: Path, normalizer: Normalizer, pool: Path) -> None:
 
     The pool only says which titles are common. None of its own titles is taken.
     """
-    short_forms, asides = _short_forms(), _asides()
-    write_json(draft / variants.FILE, {"short_forms": short_forms, "asides": asides})
     lexicon = normalizer.coder.encoder.tokenizer.lexicon
+    short_forms, asides = _short_forms(lexicon.counts), _asides()
+    write_json(draft / variants.FILE, {"short_forms": short_forms, "asides": asides})
     normalizer.titles.families = variants.Variants(lexicon, short_forms, asides)
     written = with_families(normalizer, _written(normalizer))
     listed = _listed(normalizer, pool).join(written, "key", "anti", maintain_order="left")
     table = pl.concat([part.select("title", "occupation") for part in (written, listed)]).head(_MOST_TITLES)
-    write_titles(draft, GENERAL, normalizer, table.with_columns(count=0))
+    table = table.filter(~pl.col("title").str.contains(_HYPE)).with_columns(count=0)
+    write_titles(draft, GENERAL, normalizer, table)
 
 
 def _written(normalizer: Normalizer) -> pl.DataFrame:
@@ -67,17 +69,17 @@ def _listed(normalizer: Normalizer, pool: Path) -> pl.DataFrame:
     return answers.filter("matched", ~pl.col("trimmed")).unique("key", keep="first", maintain_order=True)
 
 
-def _short_forms() -> dict[str, str]:
-    """Each one-word abbreviation that stands for one phrase only."""
-    pairs = {
-        (short, phrase)
+def _short_forms(counts: Mapping[str, int]) -> dict[str, str]:
+    """For each one-word abbreviation, the phrase with the most common words that it stands for."""
+    pairs = [
+        (min(counts.get(word, 0) for word in phrase.split()), short, phrase)
         for written, forms in read_lists("abbreviations.tsv").items()
         for phrase, *shorts in [clean_many([written, *forms])]
         for short in shorts
         if short.isalpha()
-    }
-    meanings, phrases = Counter(short for short, _ in pairs), {phrase for _, phrase in pairs}
-    return {short: phrase for short, phrase in sorted(pairs) if meanings[short] == 1 and short not in phrases}
+    ]
+    phrases = {phrase for _, _, phrase in pairs}
+    return {short: phrase for _, short, phrase in sorted(pairs) if short not in phrases}
 
 
 def _asides() -> list[str]:

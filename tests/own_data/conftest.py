@@ -60,7 +60,7 @@ def official(tmp_path_factory, write_table):
 
 @pytest.fixture(scope="session")
 def derive(tmp_path_factory, write_table):
-    """Run a command, with each list among its arguments saved as a table, and load the model that it writes."""
+    """Run a command, with each list among its arguments saved as a table, and load its model."""
 
     def derive(*arguments, base=None):
         folder = tmp_path_factory.mktemp("run")
