@@ -17,6 +17,12 @@ def unit(rows: Floats) -> Floats:
     return scaled
 
 
+def softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(1, keepdims=True))
+    chances: Floats = odds / odds.sum(1, keepdims=True)
+    return chances
+
+
 def places_in_runs(lengths: Ints) -> Ints:
     """Count from 0 within consecutive runs: lengths [2, 3] give [0, 1, 0, 1, 2]."""
     starts = (lengths.cumsum() - lengths).repeat(lengths)

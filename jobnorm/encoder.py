@@ -8,7 +8,7 @@ import numpy as np
 import onnxruntime
 from safetensors.numpy import load_file
 
-from jobnorm.arrays import Floats, Ints, unit
+from jobnorm.arrays import Floats, Ints, softmax, unit
 from jobnorm.errors import needs_extra
 from jobnorm.folder import Folder
 from jobnorm.lexicon import read_lexicon
@@ -58,9 +58,7 @@ class Encoder:
         heads: list[HeadName] = ["occupation", "meaning"] if meaning else ["occupation"]
         outputs = self._run(tokens, *self.look_up(tokens), heads)
         if self.shape.composes:
-            vectors, logits = outputs[0][:, : -len(KINDS)], outputs[0][:, -len(KINDS) :]
-            odds = np.exp(logits - logits.max(1, keepdims=True))
-            kinds = odds / odds.sum(1, keepdims=True)
+            vectors, kinds = outputs[0][:, : -len(KINDS)], softmax(outputs[0][:, -len(KINDS) :])
         else:
             vectors, kinds = outputs[0], np.eye(len(KINDS), dtype=np.float32)[[0] * len(titles)]
         return Encoding(

@@ -7,6 +7,7 @@ from itertools import compress, repeat
 import numpy as np
 
 from jobnorm.arrays import Bools, Floats, Ints, places_in_runs
+from jobnorm.genders import SAME_WORD, with_one_ending
 from jobnorm.lexicon import GUESSES, Lexicon, letters_of
 from jobnorm.shape import Shape
 from jobnorm.text import BREAK, words_only
@@ -49,13 +50,15 @@ class Tokens:
 class Tokenizer:
     def __init__(self, lexicon: Lexicon, shape: Shape) -> None:
         self.lexicon, self.shape = lexicon, shape
-        self._rows = lexicon.rows | {_END: _EDGE, BREAK: _BREAK}
+        same = {word: lexicon.rows[other] for word, other in SAME_WORD.items() if other in lexicon.rows}
+        self._rows = lexicon.rows | same | {_END: _EDGE, BREAK: _BREAK}
 
     def __call__(self, titles: Sequence[str]) -> Tokens:
         """Turn one or more clean titles into arrays. An empty title reads as the one word "0"."""
         if not self.shape.composes:
             titles = [words_only(title).replace(" ", "_") for title in titles]
-        stream = f"{_END} {f' {_END} '.join([title or '0' for title in titles])} {_END}".split(" ")
+        text = f" {_END} ".join([title or "0" for title in titles])
+        stream = with_one_ending(f"{_END} {text} {_END}").split(" ")
         rows = np.fromiter(map(self._rows.get, stream, repeat(_UNKNOWN)), np.int64, len(stream))
         rows, words, guesses, weights = self._read_unknown(stream, rows)
 

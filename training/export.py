@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from jobnorm import centroids
+from jobnorm import Normalizer, centroids
 from jobnorm.coder import Coder
 from jobnorm.confidence import Calibration
 from jobnorm.encoder import TABLE, WEIGHTS, WORDS
@@ -23,6 +23,7 @@ from training.credits import credits_of
 from training.examples import read_codes, read_examples
 from training.inputs import Inputs
 from training.lessons import defining, mean_vectors
+from training.neighbours import write_neighbours
 from training.onnx_export import export_onnx
 from training.recipe import Recipe
 from training.sources import read_records
@@ -47,6 +48,8 @@ def export_model(out: Path, trained: Path, examples: Path, pool: Path, inputs: I
 
         seal(draft, manifest)
         calibrate(Coder(Folder(draft)), *_unseen(inputs.validation, examples)).write(draft)
+        seal(draft, manifest)
+        write_neighbours(draft, Normalizer.load(draft), pool)
 
 
 def _manifest(onet: Onet, inputs: Inputs, recipe: Recipe) -> Mapping[str, Any]:

@@ -21,7 +21,6 @@ class Section(BaseModel):
 class Corpus(Section):
     words_per_insertion: PositiveFloat = 5  # A title enters its description once for this many words.
     onet_words: PositiveInt = 60  # Of an occupation's description and tasks, for each of its titles.
-    written_jobs: bool = True  # Also pair the model-written titles with their skills.
 
 
 class Mimic(Section):
@@ -66,6 +65,7 @@ class Recipe(Section):
     name: str
     seed: int = 1
     pretrained: str = ""  # A sentence transformer, by name or folder. Without one there is no teacher.
+    written_jobs: bool = True  # Learn from the model-written titles and their skills.
     shape: Shape = Shape()
     corpus: Corpus = Corpus()
     mimic: Mimic = Mimic()

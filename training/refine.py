@@ -13,16 +13,16 @@ from jobnorm.arrays import Floats
 from jobnorm.centroids import write_centroids
 from jobnorm.encoder import WORDS
 from jobnorm.lexicon import read_lexicon
-from jobnorm.shape import KINDS, Shape
+from jobnorm.shape import Shape
 from training.checkpoint import Checkpoint, set_rates
 from training.examples import read_codes, read_examples
+from training.extras import informal_lessons, made_up_lessons
 from training.lessons import CosineSoftmax, Lessons, defining, mean_vectors
+from training.meanings import read_meanings
 from training.noise import Noise
 from training.recipe import Refine
 from training.stages import progress
 from training.student import Student
-
-_GIBBERISH = 0.008  # Of all titles shown.
 
 
 def run_refinement(
@@ -30,7 +30,7 @@ def run_refinement(
     mimicked: Path,
     vocabulary: Path,
     examples: Path,
-    meanings: Path | None,
+    meanings: Path,
     shape: Shape,
     settings: Refine,
     seed: int,
@@ -42,25 +42,18 @@ def run_refinement(
     student = Student(network, lexicon, features=np.load(vocabulary / "features.npy"))
     student.spell_table()
     student.to(device)
-    table = training_examples(examples, settings)
-    anchors = defining(table)
+    anchors = defining(read_examples(examples))
     means = mean_vectors(student.predict(list(anchors.titles))[0], anchors, len(read_codes(examples)))
-    lessons = Lessons.of(table, settings.weights)
+    lessons = labelled_lessons(examples, settings)
     centroids = fit(student, means, lessons, read_meanings(meanings), settings.epochs, settings, seed, out)
     student.write(out)
     write_centroids(out, centroids)
 
 
-def training_examples(examples: Path, settings: Refine) -> pl.DataFrame:
+def labelled_lessons(examples: Path, settings: Refine) -> Lessons:
     table = read_examples(examples)
-    return table.filter(~pl.col("held_out")) if settings.hold_out else table
-
-
-def read_meanings(stage: Path | None) -> dict[str, Floats]:
-    if stage is None:
-        return {}
-    titles = (stage / "titles.txt").read_text().split("\n")
-    return dict(zip(titles, np.load(stage / "meanings.npy"), strict=True))
+    lessons = Lessons.of(table.filter(~pl.col("held_out")) if settings.hold_out else table, settings.weights)
+    return lessons + informal_lessons(read_codes(examples), settings.weights.get("informal", 1))
 
 
 def fit(
@@ -87,7 +80,7 @@ def fit(
     ]
     checkpoint = Checkpoint(work / "checkpoint.pt", student, softmax, *optimizers)
     noise = Noise(f"{seed} {checkpoint.step}", settings.noise)
-    lessons += _gibberish(lessons, Noise(seed))
+    lessons += made_up_lessons(lessons, seed)
     order = lessons.draw(epochs, np.random.default_rng(seed))
     batches = np.array_split(order, max(len(order) // settings.batch, 1))
 
@@ -107,10 +100,3 @@ def fit(
             optimizer.zero_grad()
         checkpoint.reached(step + 1)
     return F.normalize(softmax.centroids).detach().cpu().numpy()
-
-
-def _gibberish(lessons: Lessons, noise: Noise) -> Lessons:
-    count = int(lessons.weights.sum() * _GIBBERISH * 10) + 1
-    row = {"source": "gibberish", "kind": KINDS.index("gibberish"), "weight": 0.1}
-    rows = [row | {"title": noise.gibberish(), "occupations": [0], "shares": [0.0]} for _ in range(count)]
-    return Lessons.of(pl.DataFrame(rows), {})

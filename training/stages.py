@@ -18,12 +18,13 @@ class Stages:
     def __init__(self, work: Path) -> None:
         self._work = work
 
-    def run(self, name: str, build: Callable[..., None], *arguments: object) -> Path:
+    def run(self, name: str, build: Callable[..., None], *arguments: object, reading: object = ()) -> Path:
         """Call `build(folder, *arguments)` unless that was done before, and return the folder.
 
-        An unfinished folder keeps its checkpoints under another name, for the next run to go on from.
+        `reading` is whatever else the result depends on. An unfinished folder keeps its checkpoints under
+        another name, for the next run to go on from.
         """
-        done = self._work / f"{name}-{self._fingerprint(arguments)[:10]}"
+        done = self._work / f"{name}-{self._fingerprint([arguments, reading])[:10]}"
         if done.exists():
             console.print(f"{name}: up to date")
             return done

@@ -40,12 +40,14 @@ class Student(nn.Module):
         self.table = nn.Parameter(rows)
         self.features = None if features is None else nn.Buffer(torch.tensor(features), persistent=False)
         self.lift = None if features is None else nn.Linear(features.shape[1], size, bias=False)
+        if self.lift is not None and table is not None:
+            nn.init.zeros_(self.lift.weight)
 
     @classmethod
-    def read(cls, folder: Path, shape: Shape) -> "Student":
+    def read(cls, folder: Path, shape: Shape, features: Floats | None = None) -> "Student":
         table = load_file(folder / TABLE)
         network = load_network(folder / WEIGHTS, shape)
-        return cls(network, read_lexicon(folder / WORDS), table["rows"] * table["scales"][:, None])
+        return cls(network, read_lexicon(folder / WORDS), table["rows"] * table["scales"][:, None], features)
 
     @torch.no_grad()
     def write(self, folder: Path) -> None:
