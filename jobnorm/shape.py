@@ -25,3 +25,15 @@ class Shape:
     def parts(self) -> tuple[str, ...]:
         """The modules of G, each of which is exported as one ONNX file."""
         return ("spell", "project", "pool", "occupation", "meaning") if self.composes else ("spell",)
+
+
+@dataclass(frozen=True)
+class HiceShape:
+    word_size: int  # Of the frozen word vectors.
+    spelling_size: int  # Of the character CNN's vector; 0 for none.
+    out_size: int
+    size: int = 100
+    heads: int = 10
+    context_layers: int = 2
+    aggregator_layers: int = 2
+    reach: int = 12  # Words on each side of the masked one.
