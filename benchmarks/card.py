@@ -33,7 +33,12 @@ def twin_keys(titles: list[str]) -> list[frozenset[str]]:
 
 def trained_titles(inputs: Inputs) -> list[str]:
     onet = read_onet(inputs.onet)
-    official = [*onet.names.items(), *onet.alternate_titles, *onet.reported_titles, *read_direct_match(inputs.bls)]
+    official = [
+        *onet.names.items(),
+        *onet.alternate_titles,
+        *onet.reported_titles,
+        *read_direct_match(inputs.bls),
+    ]
     labelled = [each for path in inputs.labels + inputs.postings for each in read_records(path, ["title"])]
     return [
         *(title for _, title in official),
@@ -48,7 +53,9 @@ def accuracy_table(scores: dict[str, Score], inputs: Inputs) -> str:
         figures = scored.figures()
         new = np.array([key not in twins for key in twin_keys([result.title for result in scored.results])])
         apart = ["", ""] if name == "typos" else [f"{new.sum():,}", float(scored.right[new].mean())]
-        rows.append([name, f"{len(new):,}", figures["top_1"], figures["top_5"], figures["major_group"], *apart])
+        rows.append(
+            [name, f"{len(new):,}", figures["top_1"], figures["top_5"], figures["major_group"], *apart]
+        )
     return markdown(["Set", "Titles", "Top-1", "Top-5", "Major group", "With no twin", "Their top-1"], rows)
 
 
@@ -68,7 +75,10 @@ def groups_table(scores: dict[str, Score], model: Normalizer) -> str:
                 hits[answer[0][:2]].append(right)
         columns.append({major: (len(each), float(np.mean(each))) for major, each in hits.items()})
     rows = [
-        [f"{major} {name.removesuffix(' Occupations')}", *(cell for each in columns for cell in each.get(major, (0, "")))]
+        [
+            f"{major} {name.removesuffix(' Occupations')}",
+            *(cell for each in columns for cell in each.get(major, (0, ""))),
+        ]
         for major, name in names.items()
     ]
     return markdown(["Major group", "In everyday", "Top-1", "Labelled by people", "Their top-1"], rows)
@@ -89,13 +99,19 @@ def checks_table(model: Normalizer, data: Path, inputs: Inputs) -> str:
     ]
     pairs = [(one, other) for one, others in read_lists("gendered.tsv").items() for other in others]
     checks = {
-        "BLS Direct Match titles get their code": [r.soc_code in c for r, c in answered(read_direct_match(inputs.bls))],
-        "Occupations' own names get their 8-digit code": [r.code in c for r, c in answered(onet.names.items())],
+        "BLS Direct Match titles get their code": [
+            r.soc_code in c for r, c in answered(read_direct_match(inputs.bls))
+        ],
+        "Occupations' own names get their 8-digit code": [
+            r.code in c for r, c in answered(onet.names.items())
+        ],
         "Reported titles, right at 6 digits, are right at 8": reported,
         "undecidable is not `matched`": [
             result.status != "matched" for result in model.normalize_many(read_set(data, "undecidable")[0])
         ],
-        "Gendered pairs get one code": [len({r.code for r in model.normalize_many(pair)}) == 1 for pair in pairs],
+        "Gendered pairs get one code": [
+            len({r.code for r in model.normalize_many(pair)}) == 1 for pair in pairs
+        ],
     }
     rows = [[name, f"{len(hits):,}", float(np.mean(hits))] for name, hits in checks.items()]
     rows.append(["similar-titles, MAP of `embed`", "105", mean_average_precision(data, model.embed)])
@@ -103,9 +119,10 @@ def checks_table(model: Normalizer, data: Path, inputs: Inputs) -> str:
 
 
 def shortfalls(stated: str, measured: str) -> list[str]:
-    old, new = ([line.split(" | ") for line in table.strip(" |\n").split(" |\n| ")] for table in (
-        re.sub(r"(\|---)+\|\n", "", each) for each in (stated, measured)
-    ))
+    old, new = (
+        [line.split(" | ") for line in table.strip(" |\n").split(" |\n| ")]
+        for table in (re.sub(r"(\|---)+\|\n", "", each) for each in (stated, measured))
+    )
     return [
         f"{was[0]}, {column}: {now} against the card's {figure}"
         for was, row in zip(old[1:], new[1:], strict=True)

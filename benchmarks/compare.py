@@ -31,12 +31,23 @@ def main() -> None:
         from benchmarks.peers import Peers
 
         peers = Peers(options.data, options.work)
-        for name, code in [("TF-IDF", peers.tfidf()), ("MiniLM", peers.minilm()), ("fastText", peers.fasttext())]:
+        for name, code in [
+            ("TF-IDF", peers.tfidf()),
+            ("MiniLM", peers.minilm()),
+            ("fastText", peers.fasttext()),
+        ]:
             rows.append(row(name, code, getattr(code, "embed", None), options.data))
     for path in options.model or [None]:
         model = Normalizer.load(path)
         name = path.name if path else "shipped"
-        rows.append(row(name, lambda titles, model=model: model.normalize_columns(titles).code, model.embed, options.data))
+        rows.append(
+            row(
+                name,
+                lambda titles, model=model: model.normalize_columns(titles).code,
+                model.embed,
+                options.data,
+            )
+        )
     print(markdown(["System", *SETS, "similar-titles"], rows))
 
 

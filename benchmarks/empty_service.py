@@ -7,7 +7,9 @@ from jobnorm import Alternative, Result
 
 app = FastAPI()
 _OTHERS = [Alternative("15-1253.00", "Software Quality Assurance Analysts and Testers", 0.02)] * 2
-_RESULT = Result("", "matched", None, "15-1252.00", "15-1252", "Software Developers", 0.94, _OTHERS, None, "0" * 12)
+_RESULT = Result(
+    "", "matched", None, "15-1252.00", "15-1252", "Software Developers", 0.94, _OTHERS, None, "0" * 12
+)
 
 
 @app.post("/normalize")

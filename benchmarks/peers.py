@@ -61,12 +61,16 @@ class Peers:
         """The nearest official title by character n-grams."""
         from sklearn.feature_extraction.text import TfidfVectorizer
 
-        vectorizer = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 4), sublinear_tf=True, dtype=np.float32)
+        vectorizer = TfidfVectorizer(
+            analyzer="char_wb", ngram_range=(3, 4), sublinear_tf=True, dtype=np.float32
+        )
         official = vectorizer.fit_transform(self._titles).T.tocsr()
 
         def code(titles):
             asked = vectorizer.transform(clean_many(titles))
-            nearest = [(asked[at : at + 256] @ official).toarray().argmax(1) for at in range(0, len(titles), 256)]
+            nearest = [
+                (asked[at : at + 256] @ official).toarray().argmax(1) for at in range(0, len(titles), 256)
+            ]
             return self._title_codes[np.concatenate(nearest)].tolist()
 
         return code
@@ -85,7 +89,9 @@ def _train_fasttext(out: Path, examples: Path) -> None:
     )
     (out / "train.txt").write_text("".join(lines))
     settings = {"dim": 100, "minn": 3, "maxn": 5, "wordNgrams": 2, "epoch": 6, "lr": 1.0, "bucket": 1_000_000}
-    fasttext.train_supervised(str(out / "train.txt"), thread=2, verbose=0, **settings).save_model(str(out / "model.bin"))
+    fasttext.train_supervised(str(out / "train.txt"), thread=2, verbose=0, **settings).save_model(
+        str(out / "model.bin")
+    )
 
 
 def _embed(out: Path, titles: list[str]) -> None:

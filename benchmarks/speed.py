@@ -48,7 +48,10 @@ def misspelled(titles: list[str]) -> list[str]:
 
 def library_rows(model: Normalizer, ours: float, titles: list[str], data: Path, work: Path):
     typos = rate(model.normalize_many, misspelled(titles))
-    alone, one = rate(Normalizer.load(threads=1).normalize_many, titles), milliseconds(model.normalize, titles[:3000])
+    alone, one = (
+        rate(Normalizer.load(threads=1).normalize_many, titles),
+        milliseconds(model.normalize, titles[:3000]),
+    )
     yield f"`normalize_many`, {len(titles):,} titles", f"{ours:,.0f} a second", ""
     yield "The same, every title misspelled", f"{typos:,.0f} a second", f"{typos / ours:.2f} of that"
     yield "The same, on one thread", f"{alone:,.0f} a second", ""
@@ -74,7 +77,9 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=Path("work"), help="Keeps what the peers learn.")
     parser.add_argument("--only", choices=["library", "service", "commands"])
     options = parser.parse_args()
-    real = sorted({each["title"] for path in options.data.glob("titles/*") for each in read_records(path, ["title"])})
+    real = sorted(
+        {each["title"] for path in options.data.glob("titles/*") for each in read_records(path, ["title"])}
+    )
     Random(0).shuffle(real)
     model, titles = Normalizer.load(), real[:COUNT]
     ours = rate(model.normalize_many, titles)

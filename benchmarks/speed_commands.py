@@ -39,9 +39,17 @@ def write_rows(path: Path, titles: list[str], rows: int) -> None:
 
 
 def command_rows(titles: list[str], scratch: Path):
-    yield "`jobnorm normalize`, start to answer", f"{median(timed('normalize', each)[0] for each in titles[:5]):.2f} s", ""
+    yield (
+        "`jobnorm normalize`, start to answer",
+        f"{median(timed('normalize', each)[0] for each in titles[:5]):.2f} s",
+        "",
+    )
     for rows in (1000, 10_000_000, 20_000_000):
         write_rows(scratch / "rows.csv", titles, rows)
         seconds, memory = timed("file", scratch / "rows.csv", "-o", scratch / "coded.csv")
         (scratch / "coded.csv").unlink()
-        yield f"`jobnorm file`, {rows:,} rows", f"{seconds:.1f} s; {rows / seconds:,.0f} a second; {memory:.0f} MB", ""
+        yield (
+            f"`jobnorm file`, {rows:,} rows",
+            f"{seconds:.1f} s; {rows / seconds:,.0f} a second; {memory:.0f} MB",
+            "",
+        )

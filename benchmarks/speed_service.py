@@ -46,7 +46,17 @@ def serving(*command: str):
 def load(url: str, lines: list[str], connections: int, scratch: Path) -> Load:
     (scratch / "requests").write_text("\n".join(lines))
     script = Path(__file__).with_name("load.lua")
-    command = ["wrk", "-t1", f"-c{connections}", f"-d{SECONDS}s", "-s", script, url, "--", scratch / "requests"]
+    command = [
+        "wrk",
+        "-t1",
+        f"-c{connections}",
+        f"-d{SECONDS}s",
+        "-s",
+        script,
+        url,
+        "--",
+        scratch / "requests",
+    ]
     *figures, errors = subprocess.run(command, check=True, capture_output=True, text=True).stdout.split()[-4:]
     if int(errors):
         sys.exit(f"{errors} requests to {url} failed.")
@@ -68,7 +78,11 @@ def service_rows(titles: list[str], library_rate: float, scratch: Path):
         f"{single.rate:,.0f} a second; p99 {single.p99:.1f} ms",
         f"{single.rate / empty.rate:.2f} of an empty route's {empty.rate:,.0f}",
     )
-    yield "POST /normalize/batch, 1,000 titles", f"{batch:,.0f} a second", f"{batch / library_rate:.2f} of the library"
+    yield (
+        "POST /normalize/batch, 1,000 titles",
+        f"{batch:,.0f} a second",
+        f"{batch / library_rate:.2f} of the library",
+    )
     yield "GET /neighbors", f"p50 {neighbors.p50:.1f} ms; p99 {neighbors.p99:.1f} ms", ""
     yield "`jobnorm serve`, start to first answer", f"{start:.2f} s", ""
     yield "The worker's memory after all that", f"{memory:.0f} MB", ""

@@ -67,5 +67,3 @@ class Columns:
     status: list[Status]
     reason: list[Reason | None]
     seniority: list[Seniority | None]
-
-

@@ -4,9 +4,7 @@ import re
 
 from jobnorm.results import Seniority
 
-_EXECUTIVES = (
-    "vp|svp|evp|avp|rvp|gvp|vice ?pres\\w*|president|ceo|cfo|coo|cto|cio|cmo|ciso|chro|cpo|cro|cdo|cco|cso|cno|cao"
-)
+_EXECUTIVES = "vp|svp|evp|avp|rvp|gvp|vice ?pres\\w*|president|ceo|cfo|coo|cto|cio|cmo|ciso|chro|cpo|cro|cdo|cco|cso|cno|cao"
 _SERVED = rf"(?:\w+ ){{0,3}}?(?:{_EXECUTIVES}|chief(?: \w+){{1,3}} officer|director|principal)s?"
 
 # Phrases in which a level's word means something else: another person, a customer, a metal, a craft.

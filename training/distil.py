@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import torch
+from safetensors.numpy import load_file
 
 from jobnorm.arrays import Floats, softmax
 from jobnorm.centroids import FILE, write_centroids
 from jobnorm.shape import Shape
-from safetensors.numpy import load_file
 from training.lessons import LABELS, Lessons
 from training.meanings import read_meanings
 from training.pool import read_pool
@@ -51,7 +51,11 @@ def _pool_lessons(
     """The two models err on different titles, so their mean is better than either."""
     with np.load(labelled / "labels.npz") as stored:
         rows = pool["index"].to_numpy()
-        theirs, their_kinds, their_centroids = stored["vectors"][rows], stored["kinds"][rows], stored["centroids"]
+        theirs, their_kinds, their_centroids = (
+            stored["vectors"][rows],
+            stored["kinds"][rows],
+            stored["centroids"],
+        )
     ours, our_kinds = student.predict(pool["title"].to_list())
     share, occupations, shares = settings.teacher_share, [], []
     for start in range(0, len(pool), _CHUNK):

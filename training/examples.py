@@ -102,7 +102,9 @@ def _tally(votes: Sequence[Vote], codes: Sequence[str]) -> pl.DataFrame:
             kinds[words_only(title)] = KINDS.index(vote.label)
             tallies[vote.source, title].update()
     settled = _settle(tallies, codes)
-    filed = Counter(max(tally, key=tally.__getitem__) for (at, _), tally in tallies.items() if at == "filings")
+    filed = Counter(
+        max(tally, key=tally.__getitem__) for (at, _), tally in tallies.items() if at == "filings"
+    )
 
     rows = []
     for (source, title), tally in tallies.items():

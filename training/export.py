@@ -30,7 +30,9 @@ from training.sources import read_records
 from training.student import Student
 
 
-def export_model(out: Path, trained: Path, examples: Path, pool: Path, inputs: Inputs, recipe: Recipe) -> None:
+def export_model(
+    out: Path, trained: Path, examples: Path, pool: Path, inputs: Inputs, recipe: Recipe
+) -> None:
     onet = read_onet(inputs.onet)
     manifest = _manifest(onet, inputs, recipe)
     with new_model(out, manifest) as draft:

@@ -35,7 +35,9 @@ def made_up_lessons(lessons: Lessons, seed: int) -> Lessons:
     foreign = [title.split() for title in clean_many(written)]
     tails = [words[1:] for words in foreign if len(words) > 2]
     for _ in range(int(shown * _FOREIGN)):
-        rows.append(_row(" ".join([random.choice(foreign)[0], *random.choice(tails)]), "foreign", 1 / _RARITY))
+        rows.append(
+            _row(" ".join([random.choice(foreign)[0], *random.choice(tails)]), "foreign", 1 / _RARITY)
+        )
     return Lessons.of(pl.DataFrame(rows), {})
 
 

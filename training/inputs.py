@@ -25,7 +25,9 @@ class Inputs:
         """Find the files under taxonomy/, postings/, labelled/ and titles/."""
         releases = sorted([*data.glob("taxonomy/onet-[0-9]*"), *data.glob("taxonomy/db_*")])
         if not releases:
-            raise JobnormError(f"{data / 'taxonomy'} holds no O*NET release, such as onet-29.0 or db_29_0_text.zip.")
+            raise JobnormError(
+                f"{data / 'taxonomy'} holds no O*NET release, such as onet-29.0 or db_29_0_text.zip."
+            )
         labelled = sorted(data.glob("labelled/[!.]*"))
         validation = next((path for path in labelled if path.name.startswith("validation.")), None)
         return cls(

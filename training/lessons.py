@@ -101,4 +101,6 @@ def defining(examples: pl.DataFrame) -> Lessons:
     first = pl.col("occupations").list.first()
     direct = official.filter(pl.col("source") == "direct").select(first).to_series().value_counts()
     covered = direct.filter(pl.col("count") >= 2)["occupations"].to_list()
-    return Lessons.of(official.filter(pl.col("source").is_in(["names", "direct"]) | ~first.is_in(covered)), {})
+    return Lessons.of(
+        official.filter(pl.col("source").is_in(["names", "direct"]) | ~first.is_in(covered)), {}
+    )

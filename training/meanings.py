@@ -44,7 +44,11 @@ def blend_meanings(
     """A title's meaning blends the skills of like jobs, its own wording, and its likely occupations."""
     jobs, numbers = list(read_jobs()), {code: number for number, code in enumerate(read_codes(examples))}
     with np.load(described / "jobs.npz") as stored:
-        occupations, skills, written = _centred(stored["occupations"]), _centred(stored["skills"]), stored["titles"]
+        occupations, skills, written = (
+            _centred(stored["occupations"]),
+            _centred(stored["skills"]),
+            stored["titles"],
+        )
     with np.load(labelled / "labels.npz") as stored:
         teacher, centroids = stored["vectors"], stored["centroids"]
     owners = np.arange(len(jobs)).repeat([len(titles) for _, titles, _ in jobs])
@@ -56,13 +60,18 @@ def blend_meanings(
     job_wordings, skills = unit(job_wordings)[job_codes >= 0], skills[job_codes >= 0]
     names = np.array(clean_many([title for _, titles, _ in jobs for title in titles]))[known]
     wordings = unit(np.concatenate([pooled, written[known]]) - written.mean(0))
-    placed = np.concatenate([teacher[: len(pooled)], unit(centroids)[job_codes[owners][known]] * _LABEL_SURENESS])
+    placed = np.concatenate(
+        [teacher[: len(pooled)], unit(centroids)[job_codes[owners][known]] * _LABEL_SURENESS]
+    )
 
     blends = np.empty_like(wordings)
     for start in range(0, len(blends), _CHUNK):
         chunk = slice(start, start + _CHUNK)
         logits = placed[chunk] @ centroids.T
-        likeness = _BY_WORDING * wordings[chunk] @ job_wordings.T + _BY_TEACHER * logits[:, job_codes[job_codes >= 0]]
+        likeness = (
+            _BY_WORDING * wordings[chunk] @ job_wordings.T
+            + _BY_TEACHER * logits[:, job_codes[job_codes >= 0]]
+        )
         blends[chunk] = unit(softmax(likeness) @ skills) + _WORDING * wordings[chunk]
         blends[chunk] += _OCCUPATION * unit(softmax(logits * 0.6) @ occupations)
     titles = [*read_pool(pool)["title"].head(len(pooled)), *names]

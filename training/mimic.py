@@ -73,7 +73,9 @@ def _settled(result: Round, settings: Mimic) -> bool:
     return settings.epochs > 0 and (result.distance < settings.near or result.movement < settings.stable)
 
 
-def _fit(student: Student, texts: list[str], targets: Floats, settings: Mimic, random: np.random.Generator) -> None:
+def _fit(
+    student: Student, texts: list[str], targets: Floats, settings: Mimic, random: np.random.Generator
+) -> None:
     network, wanted = student.network, torch.as_tensor(targets, device=student.table.device)
     optimizer = torch.optim.Adam(network.parameters(), settings.rate, fused=True)
     batches = [

@@ -27,7 +27,9 @@ class Noise:
         self.random = Random(seed)
         self._phrases = {kind: _split(phrases) for kind, phrases in read_lists("noise.tsv").items()}
         abbreviations = read_lists("abbreviations.tsv")
-        self._short = dict(zip(clean_many(list(abbreviations)), map(_split, abbreviations.values()), strict=True))
+        self._short = dict(
+            zip(clean_many(list(abbreviations)), map(_split, abbreviations.values()), strict=True)
+        )
         self._genders: dict[str, Words] = {}
         for one, others in read_lists("gendered.tsv").items():
             for other in others:
@@ -79,7 +81,14 @@ class Noise:
         at = self.random.randrange(self.random.random() < 0.7, len(word))
         head, letter, tail = word[:at], word[at], word[at + 1 :]
         other = self.random.choice(self.random.choice((_NEXT_KEYS.get(letter, "e"), string.ascii_lowercase)))
-        edits = (tail, tail, tail[:1] + letter + tail[1:], letter * 2 + tail, letter + other + tail, other + tail)
+        edits = (
+            tail,
+            tail,
+            tail[:1] + letter + tail[1:],
+            letter * 2 + tail,
+            letter + other + tail,
+            other + tail,
+        )
         return head + self.random.choice(edits)
 
     def _reorder(self, words: Words) -> None:

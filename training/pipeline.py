@@ -32,12 +32,16 @@ def train(recipe: Recipe, inputs: Inputs, out: Path, work: Path, device: torch.d
     run = Stages(work).run
     jobs = WRITTEN / "jobs" if recipe.written_jobs else None
     sources = inputs.onet, inputs.bls, inputs.labels, inputs.postings, jobs
-    examples = run("examples", gather_examples, *sources, reading=[WRITTEN / "declined.tsv", facts.installed()])
+    examples = run(
+        "examples", gather_examples, *sources, reading=[WRITTEN / "declined.tsv", facts.installed()]
+    )
     pool = run("pool", gather_pool, inputs.onet, [*inputs.labels, *inputs.titles])
     corpus = run("corpus", write_corpus, inputs.onet, inputs.postings, jobs, recipe.corpus, recipe.seed)
     trained = run("mimic", run_mimicking, corpus, recipe.shape, recipe.mimic, recipe.seed, device)
     if recipe.refine:
-        settings = recipe.refine.model_copy(update={"hold_out": recipe.refine.hold_out or not inputs.validation})
+        settings = recipe.refine.model_copy(
+            update={"hold_out": recipe.refine.hold_out or not inputs.validation}
+        )
         trained = _refined(Stages(work), recipe, settings, inputs, trained, examples, pool, device)
     export_model(out, trained, examples, pool, inputs, recipe)
 

@@ -33,7 +33,9 @@ def gather_pool(out: Path, onet: Path, files: Sequence[Path]) -> None:
         for title, record in zip(clean_many([each["title"] for each in records]), records, strict=True):
             popularity[title] += 1 + np.log10(max(float(record.get("count") or 1), 1)) / 2
     popularity.pop("", None)
-    pool = pl.DataFrame(popularity.most_common(), {"title": pl.String, "popularity": pl.Float64}, orient="row")
+    pool = pl.DataFrame(
+        popularity.most_common(), {"title": pl.String, "popularity": pl.Float64}, orient="row"
+    )
     pool.write_parquet(out / "pool.parquet")
 
 

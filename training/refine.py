@@ -90,7 +90,9 @@ def fit(
         loss = softmax.loss(*student.place(F.dropout(pooled, settings.dropout)), batch)
         if rows := [row for row, title in enumerate(batch.titles) if title in meanings]:
             wanted = torch.as_tensor(np.array([meanings[batch.titles[row]] for row in rows]), device=device)
-            found = F.normalize(student.network.meaning(pooled.index_select(0, torch.tensor(rows).to(device))))
+            found = F.normalize(
+                student.network.meaning(pooled.index_select(0, torch.tensor(rows).to(device)))
+            )
             loss = loss + settings.meaning_weight * (len(rows) - (found * wanted).sum()) / len(pooled)
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(dense, 2)

@@ -28,7 +28,9 @@ class Table(NamedTuple):
 
 def tables(score: Score, normalizer: Normalizer) -> list[Table]:
     names = {each.group: each.name for each in reversed(normalizer.occupations.values())}
-    figures = [(_NAMES[name], _shown(value)) for name, value in score.figures().items() if not math.isnan(value)]
+    figures = [
+        (_NAMES[name], _shown(value)) for name, value in score.figures().items() if not math.isnan(value)
+    ]
     coverage = [
         (f"{line:.2f}", *map(_shown, score.coverage(score.confidences >= line))) for line in THRESHOLDS
     ]

@@ -77,20 +77,27 @@ class Score:
             "calibration_error": error / sum(each.titles for each in bins) if bins else np.nan,
             "matched": coverage,
             "matched_precision": precision,
-            "undecidable_not_matched": _mean(np.array([each.status != "matched" for each in self.undecidable])),
+            "undecidable_not_matched": _mean(
+                np.array([each.status != "matched" for each in self.undecidable])
+            ),
         }
 
 
 def score(normalizer: Normalizer, titles: Sequence[str], codes: Sequence[str]) -> Score:
     """`codes` holds each title's acceptable codes between commas; blank, or one of KINDS, if it has none."""
     groups = {code: occupation.group for code, occupation in normalizer.occupations.items()}
-    majors = {each.group: each.hierarchy[0].code for each in normalizer.occupations.values() if each.hierarchy}
+    majors = {
+        each.group: each.hierarchy[0].code for each in normalizer.occupations.values() if each.hierarchy
+    }
     answers = [acceptable_groups(cell, groups) for cell in codes]
     _check_known(answers, set(groups.values()))
     everything = list(zip(normalizer.normalize_many(titles, top_k=5), answers, strict=True))
     rows = [(result, answer) for result, answer in everything if answer]
     ranked = [
-        ([groups[code] for code in (result.code, *(other.code for other in result.alternatives)) if code], answer)
+        (
+            [groups[code] for code in (result.code, *(other.code for other in result.alternatives)) if code],
+            answer,
+        )
         for result, answer in rows
     ]
 
@@ -113,7 +120,9 @@ def score(normalizer: Normalizer, titles: Sequence[str], codes: Sequence[str]) -
 
 def acceptable_groups(cell: str, groups: dict[str, str]) -> list[str]:
     codes = cell.replace(";", ",").split(",")
-    return [groups.get(code, code.split(".")[0]) for code in map(str.strip, codes) if code and code not in KINDS]
+    return [
+        groups.get(code, code.split(".")[0]) for code in map(str.strip, codes) if code and code not in KINDS
+    ]
 
 
 def _check_known(answers: Sequence[list[str]], known: Collection[str]) -> None:

@@ -54,8 +54,12 @@ class Student(nn.Module):
         """Store the table in 8 bits and the network in 16."""
         table = self._look_up(torch.arange(len(self.table), device=self.table.device)).cpu().numpy()
         scales = np.maximum(abs(table).max(1), 1e-9) / 127
-        save_file({"rows": np.rint(table / scales[:, None]).astype(np.int8), "scales": scales}, folder / TABLE)
-        save_tensors({name: value.half() for name, value in self.network.state_dict().items()}, folder / WEIGHTS)
+        save_file(
+            {"rows": np.rint(table / scales[:, None]).astype(np.int8), "scales": scales}, folder / TABLE
+        )
+        save_tensors(
+            {name: value.half() for name, value in self.network.state_dict().items()}, folder / WEIGHTS
+        )
         write_json(folder / WORDS, self.tokenizer.lexicon.counts)
 
     @torch.no_grad()
@@ -70,7 +74,10 @@ class Student(nn.Module):
         tokens = self.tokenizer(titles)
         rows, spots = np.unique(np.concatenate([tokens.known, tokens.guesses.ravel()]), return_inverse=True)
         device = self.table.device
-        vectors, numbers = self._look_up(torch.as_tensor(rows, device=device)), torch.as_tensor(spots).to(device)
+        vectors, numbers = (
+            self._look_up(torch.as_tensor(rows, device=device)),
+            torch.as_tensor(spots).to(device),
+        )
         known = F.embedding(numbers[: len(tokens.known)], vectors)
         guesses = F.embedding(numbers[len(tokens.known) :].view(tokens.guesses.shape), vectors)
         guessed = (guesses * torch.as_tensor(tokens.weights, device=device)[:, :, None]).sum(1)

@@ -75,7 +75,9 @@ def train_teacher(
     save_model(teacher, str(out / "teacher.safetensors"))
 
 
-def label_pool(out: Path, teacher: Path, examples: Path, pool: Path, pretrained: str, device: torch.device) -> None:
+def label_pool(
+    out: Path, teacher: Path, examples: Path, pool: Path, pretrained: str, device: torch.device
+) -> None:
     """Write the teacher's vector for every title of the pool, and the two heads that read them."""
     classifier = Classifier(pretrained, len(read_codes(examples)), device)
     load_model(classifier, teacher / "teacher.safetensors")

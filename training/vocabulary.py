@@ -29,12 +29,16 @@ def choose_words(
 ) -> None:
     table, vectors = read_examples(examples), read_word_vectors(mimicked)
     filed = pl.col("source") == "filings"
-    phrases = [
-        phrase for name in _LISTS for each in read_lists(name).values() for phrase in each
-    ] + list(SAME_WORD.values())
+    phrases = [phrase for name in _LISTS for each in read_lists(name).values() for phrase in each] + list(
+        SAME_WORD.values()
+    )
     trusted = _counted([*table.filter(pl.col("source").is_in(_SPELLED_RIGHT))["title"], *clean_many(phrases)])
-    counts = _counted([*read_pool(pool)["title"], *table.filter(~filed, pl.col("source") != "tasks")["title"]])
-    counts += Counter({word: (count + 1) // 3 for word, count in _counted(list(table.filter(filed)["title"])).items()})
+    counts = _counted(
+        [*read_pool(pool)["title"], *table.filter(~filed, pl.col("source") != "tasks")["title"]]
+    )
+    counts += Counter(
+        {word: (count + 1) // 3 for word, count in _counted(list(table.filter(filed)["title"])).items()}
+    )
     transformer = Transformer(pretrained, device) if pretrained else None
     dictionary = transformer.tokenizer.get_vocab().keys() if transformer else set()
     counts.update({*trusted, *(vectors.keys() & dictionary)})
@@ -44,9 +48,17 @@ def choose_words(
     common = Lexicon({word: count for word, count in counts.items() if count >= _TYPO_RARITY})
     doubtful = [word for word in counts if len(word) > 4 and word not in trusted and word not in dictionary]
     rivals = np.array(list(common.counts.values()))[common.guess(doubtful)[0][:, 0]]
-    typos = {word for word, rival in zip(doubtful, rivals, strict=True) if rival >= _TYPO_RARITY * counts[word]}
-    fused = {word for word in doubtful if counts[word] < _FUSED_BELOW and min(map(len, common.unfuse(word) or [""])) > 3}
-    ranked = sorted(counts.keys() - typos - fused, key=lambda word: (-counts[word], word not in trusted, word))
+    typos = {
+        word for word, rival in zip(doubtful, rivals, strict=True) if rival >= _TYPO_RARITY * counts[word]
+    }
+    fused = {
+        word
+        for word in doubtful
+        if counts[word] < _FUSED_BELOW and min(map(len, common.unfuse(word) or [""])) > 3
+    }
+    ranked = sorted(
+        counts.keys() - typos - fused, key=lambda word: (-counts[word], word not in trusted, word)
+    )
     lexicon = Lexicon({word: counts[word] for word in ranked[:limit] if counts[word] > 1 or word in trusted})
 
     nothing = np.zeros_like(next(iter(vectors.values())))

@@ -16,7 +16,9 @@ _CODE_NAMES = ("codes", "code", "soc code", "soc", "onet soc code", "corrected c
 
 
 def command(
-    file: Annotated[Path, typer.Argument(help="A table of title and codes: acceptable codes, between commas.")],
+    file: Annotated[
+        Path, typer.Argument(help="A table of title and codes: acceptable codes, between commas.")
+    ],
     model: ModelOption = None,
     report: Annotated[
         Path | None, typer.Option(metavar="FILE.html", help="Also write a page with a reliability plot.")
@@ -36,7 +38,11 @@ def command(
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise JobnormError(f"The report is a web page, so its name must end in .html, unlike {report}.")
     wanted = Column(TITLE_NAMES, column, "--column"), Column(_CODE_NAMES, code_column, "--code-column")
-    rows = [row for row in zip(*read_columns(file, *wanted, encoding=encoding, sheet=sheet), strict=True) if any(row)]
+    rows = [
+        row
+        for row in zip(*read_columns(file, *wanted, encoding=encoding, sheet=sheet), strict=True)
+        if any(row)
+    ]
     if not rows:
         raise JobnormError(f"{file} has no titles.")
     normalizer = Normalizer.load(model, device)

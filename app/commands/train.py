@@ -14,16 +14,20 @@ def command(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The new model folder.")],
     recipe: Annotated[str, typer.Option(metavar="NAME", help="default, paper, or a TOML file.")] = "default",
     data: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A folder with taxonomy/, postings/, labelled/ and titles/.")
+        Path | None,
+        typer.Option(metavar="DIR", help="A folder with taxonomy/, postings/, labelled/ and titles/."),
     ] = None,
     onet: Annotated[Path | None, typer.Option(help="The O*NET database: a zip or a folder.")] = None,
     bls: Annotated[Path | None, typer.Option(help="The Direct Match file, or a folder of BLS files.")] = None,
     postings: Annotated[list[Path] | None, typer.Option(help="A file of title and description.")] = None,
     labels: Annotated[list[Path] | None, typer.Option(help="A file of title and codes.")] = None,
     titles: Annotated[list[Path] | None, typer.Option(help="A file of unlabelled titles.")] = None,
-    validation: Annotated[Path | None, typer.Option(help="A file of title and codes, to calibrate on.")] = None,
+    validation: Annotated[
+        Path | None, typer.Option(help="A file of title and codes, to calibrate on.")
+    ] = None,
     changes: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change the recipe: refine.epochs=2.")
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Change the recipe: refine.epochs=2."),
     ] = None,
     work: Annotated[Path, typer.Option(metavar="DIR", help="Where stages keep their files.")] = Path("work"),
     device: DeviceOption = "auto",

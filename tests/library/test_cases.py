@@ -26,7 +26,12 @@ def test_a_vague_title_gets_a_guess_for_review(normalizer, title):
 
 @pytest.mark.parametrize(
     "title",
-    ["Chef de service comptable", "Conducteur de bus scolaire", "Chef der Buchhaltung", "Fachkraft für Lager"],
+    [
+        "Chef de service comptable",
+        "Conducteur de bus scolaire",
+        "Chef der Buchhaltung",
+        "Fachkraft für Lager",
+    ],
 )
 def test_look_alike_words_do_not_match_a_foreign_title(normalizer, title):
     assert normalizer.normalize(title).status != "matched"

@@ -48,7 +48,12 @@ def test_any_text_gets_a_well_formed_answer(normalizer, title, top_k):
     assert result.title == title
     if result.status == "no_match":
         assert result.reason
-        assert (result.code, result.soc_code, result.confidence, result.alternatives) == (None, None, None, [])
+        assert (result.code, result.soc_code, result.confidence, result.alternatives) == (
+            None,
+            None,
+            None,
+            [],
+        )
     else:
         ranked = [result, *result.alternatives]
         confidences = [each.confidence for each in ranked]

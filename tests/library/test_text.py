@@ -39,7 +39,12 @@ def test_a_clean_title_is_words_with_lone_breaks(title):
 
 @pytest.mark.parametrize(
     ("title", "foreign"),
-    [("Бухгалтер", True), ("PHP разработчик", True), ("Ingénieur", False), ("Accountant 経理スタッフ募集中です", False)],
+    [
+        ("Бухгалтер", True),
+        ("PHP разработчик", True),
+        ("Ingénieur", False),
+        ("Accountant 経理スタッフ募集中です", False),
+    ],
 )
 def test_other_scripts(title, foreign):
     assert in_another_script(title) is foreign

@@ -53,7 +53,11 @@ def data(tmp_path_factory):
         [(each[:7], title) for each, title in titles[::4]],
         ",",
     )
-    write_table(folder / "labelled/labels.tsv", ["codes", "title"], [row for n, row in enumerate(titles) if n % 8 != 1])
+    write_table(
+        folder / "labelled/labels.tsv",
+        ["codes", "title"],
+        [row for n, row in enumerate(titles) if n % 8 != 1],
+    )
     write_table(folder / "labelled/validation.tsv", ["codes", "title"], titles[1::8])
     write_table(folder / "titles/titles.tsv", ["title"], [[f"Senior {title}"] for _, title in titles[::2]])
     (folder / "postings").mkdir()
@@ -70,7 +74,9 @@ def recipe(data, tmp_path_factory):
 
     folder = tmp_path_factory.mktemp("recipe")
     words = sorted(set((data / "labelled/labels.tsv").read_text().lower().split()))
-    vocabulary = {word: number for number, word in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words])}
+    vocabulary = {
+        word: number for number, word in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words])
+    }
     BertTokenizer(vocab=vocabulary).save_pretrained(folder / "bert")
     torch.manual_seed(1)
     sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}

@@ -13,7 +13,9 @@ def test_a_stage_runs_again_only_when_its_input_or_settings_change(tmp_path):
     source, runs = tmp_path / "source", []
     for content, setting in [("a", 1), ("a", 1), ("b", 1), ("b", 2), ("a", 1)]:
         source.write_text(content)
-        Stages(tmp_path / "work").run("s", lambda _, path, n: runs.append((path.read_text(), n)), source, setting)
+        Stages(tmp_path / "work").run(
+            "s", lambda _, path, n: runs.append((path.read_text(), n)), source, setting
+        )
     assert runs == [("a", 1), ("b", 1), ("b", 2)]
 
 
@@ -40,7 +42,11 @@ def test_a_bad_recipe_names_its_fault(name, change, named):
 
 @pytest.mark.parametrize(
     ("name", "content", "named"),
-    [("p.csv", b"title\nNurse\n", "description"), ("p.jsonl", b"{]", "p.jsonl"), ("p.tsv.gz", b"x", "p.tsv.gz")],
+    [
+        ("p.csv", b"title\nNurse\n", "description"),
+        ("p.jsonl", b"{]", "p.jsonl"),
+        ("p.tsv.gz", b"x", "p.tsv.gz"),
+    ],
 )
 def test_a_bad_file_names_its_fault(tmp_path, name, content, named):
     (tmp_path / name).write_bytes(content)
@@ -50,6 +56,8 @@ def test_a_bad_file_names_its_fault(tmp_path, name, content, named):
 
 def test_an_official_code_overrules_a_label(data, tmp_path):
     (tmp_path / "labels.tsv").write_text("title\tcodes\nLAWYERS\t15-1252\n")
-    gather_examples(tmp_path, data / "taxonomy/onet-29.0", data / "taxonomy/bls", [tmp_path / "labels.tsv"], [], None)
+    gather_examples(
+        tmp_path, data / "taxonomy/onet-29.0", data / "taxonomy/bls", [tmp_path / "labels.tsv"], [], None
+    )
     (example,) = read_examples(tmp_path).filter(source="labels").iter_rows(named=True)
     assert [read_codes(tmp_path)[number] for number in example["occupations"]] == ["23-1011.00"]

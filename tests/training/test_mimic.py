@@ -43,7 +43,9 @@ def test_each_round_restarts_w_from_g(start):
     texts = [token_text(token) for token in skipgram.tokens]
     after_each_round = [student.predict(texts, raw=True)[0] for _ in rounds]
     assert len(after_each_round) == 3
-    for g, (_, left), (found, _) in zip(after_each_round, skipgram.history, skipgram.history[1:], strict=False):
+    for g, (_, left), (found, _) in zip(
+        after_each_round, skipgram.history, skipgram.history[1:], strict=False
+    ):
         centre = left.mean(0)
         assert np.allclose((found - centre) / np.linalg.norm(left - centre, axis=1)[:, None], g, atol=1e-3)
         assert not np.allclose(found, left, atol=1e-2)

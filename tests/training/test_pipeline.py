@@ -32,7 +32,17 @@ def run(*arguments):
 def trained(data, recipe, tmp_path_factory):
     """The first run is killed while it mimics; the second finishes."""
     folder = tmp_path_factory.mktemp("trained")
-    arguments = ["train", "--recipe", recipe, "--data", data, "--work", folder / "work", "--out", folder / "model"]
+    arguments = [
+        "train",
+        "--recipe",
+        recipe,
+        "--data",
+        data,
+        "--work",
+        folder / "work",
+        "--out",
+        folder / "model",
+    ]
     with subprocess.Popen(command(*arguments), stderr=subprocess.DEVNULL) as first:
         while first.poll() is None and not list(folder.glob("work/mimic-*/checkpoint.pt")):
             time.sleep(0.01)
@@ -60,8 +70,12 @@ def test_a_finished_model_is_left_alone(trained):
 
 def test_the_trained_model_answers_over_http(trained, serve):
     with httpx.Client(base_url=serve("--model", trained[0]).url, trust_env=False) as client:
-        assert {title: client.post("/normalize", json={"title": title}).json()["soc_code"] for title in EASY} == EASY
-        assert len(client.get("/neighbors", params={"title": "Tax Accountant", "k": 3}).json()["neighbors"]) == 3
+        assert {
+            title: client.post("/normalize", json={"title": title}).json()["soc_code"] for title in EASY
+        } == EASY
+        assert (
+            len(client.get("/neighbors", params={"title": "Tax Accountant", "k": 3}).json()["neighbors"]) == 3
+        )
         assert client.get("/model").json()["recipe"]["name"] == "tiny"
 
 
@@ -78,14 +92,20 @@ def test_the_model_holds_no_path_of_the_code_that_trained_it(trained):
 @pytest.mark.parametrize(
     ("name", "changes", "accuracy"),
     [
-        ("paper", ["mimic.rounds=2", "mimic.epochs=8", "mimic.batch=64", "shape.filters=[[2,24],[4,48]]"], 0.5),
+        (
+            "paper",
+            ["mimic.rounds=2", "mimic.epochs=8", "mimic.batch=64", "shape.filters=[[2,24],[4,48]]"],
+            0.5,
+        ),
         (None, ['pretrained=""'], 0.7),
     ],
 )
 def test_the_official_files_are_enough(data, recipe, tmp_path, name, changes, accuracy):
     official = ["--onet", data / "taxonomy/onet-29.0", "--bls", data / "taxonomy/bls"]
     settings = [part for change in changes for part in ("--set", change)]
-    done = run("train", "--recipe", name or recipe, *official, *settings, "--work", tmp_path, "--out", tmp_path / "m")
+    done = run(
+        "train", "--recipe", name or recipe, *official, *settings, "--work", tmp_path, "--out", tmp_path / "m"
+    )
     assert done.returncode == 0, done.stderr
     figures = run("evaluate", data / "labelled/validation.tsv", "--model", tmp_path / "m", "--json").stdout
     assert json.loads(figures)["top_1"] > accuracy
