@@ -9,7 +9,18 @@ import typer
 
 from jobnorm import JobnormError
 
-COMMANDS = ("serve", "normalize", "neighbors", "file", "train", "evaluate", "index", "finetune", "taxonomy")
+COMMANDS = (
+    "serve",
+    "normalize",
+    "neighbors",
+    "file",
+    "train",
+    "evaluate",
+    "index",
+    "finetune",
+    "adapt",
+    "taxonomy",
+)
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ import polars as pl
 import torch
 
 from jobnorm.text import clean_many, words_only
+from training import facts
 from training.examples import gather_examples, read_codes, read_examples
 from training.inputs import Inputs
 from training.lessons import Lessons
@@ -23,7 +24,8 @@ class Peers:
     def __init__(self, data: Path, work: Path) -> None:
         inputs, self._run = Inputs.in_folder(data), Stages(work).run
         files = inputs.onet, inputs.bls, inputs.labels, inputs.postings, WRITTEN / "jobs"
-        self._examples = self._run("examples", gather_examples, *files)
+        reading = [WRITTEN / "declined.tsv", facts.installed()]
+        self._examples = self._run("examples", gather_examples, *files, reading=reading)
         self._codes = np.array(read_codes(self._examples))
         official = (
             read_examples(self._examples)
@@ -89,7 +91,7 @@ def _train_fasttext(out: Path, examples: Path) -> None:
     )
     (out / "train.txt").write_text("".join(lines))
     settings = {"dim": 100, "minn": 3, "maxn": 5, "wordNgrams": 2, "epoch": 6, "lr": 1.0, "bucket": 1_000_000}
-    fasttext.train_supervised(str(out / "train.txt"), thread=2, verbose=0, **settings).save_model(
+    fasttext.train_supervised(str(out / "train.txt"), thread=1, verbose=0, **settings).save_model(
         str(out / "model.bin")
     )
 

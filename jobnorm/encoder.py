@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from pathlib import Path
+from typing import Any, Literal, Protocol
 
 import numpy as np
 import onnxruntime
@@ -35,6 +36,12 @@ class Encoding:
     meaning: Floats | None  # [titles, meaning_size], unit rows
     lengths: Ints
     unknown: Floats
+
+    def __getitem__(self, rows: Ints) -> "Encoding":
+        meaning = None if self.meaning is None else self.meaning[rows]
+        return Encoding(
+            self.occupation[rows], self.kinds[rows], meaning, self.lengths[rows], self.unknown[rows]
+        )
 
 
 class Encoder:
@@ -72,18 +79,20 @@ class Encoder:
         return known, (self._rows[tokens.guesses] * weights[:, :, None]).sum(1)
 
 
+def onnx_session(path: Path) -> Any:
+    """Callers bring the threads, and memory goes back after each run."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+
 class OnnxRunner:
-    """Steps through the exported parts of G as `Network.forward` does. Callers bring the threads."""
+    """Steps through the exported parts of G as `Network.forward` does."""
 
     def __init__(self, folder: Folder, shape: Shape) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         self._composes = shape.composes
-        self._parts = {
-            part: onnxruntime.InferenceSession(folder.file(f"{part}.onnx"), options, ["CPUExecutionProvider"])
-            for part in shape.parts
-        }
+        self._parts = {part: onnx_session(folder.file(f"{part}.onnx")) for part in shape.parts}
 
     def __call__(
         self, tokens: Tokens, known: Floats, guessed: Floats, heads: Sequence[HeadName]

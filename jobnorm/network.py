@@ -109,7 +109,7 @@ class Network(nn.Module):
             self.meaning = Head(shape, shape.meaning_size)
 
     def forward(self, tokens: Tokens, known: Tensor, guessed: Tensor) -> Tensor:
-        """Pool each title, given the table's vectors for its known words and for its unknown words' guesses."""
+        """Pool each title, given the table's vectors for known words and for unknown words' guesses."""
         device = known.device
         letters, windows, places, order = (
             torch.as_tensor(array, device=device).long()
@@ -122,7 +122,7 @@ class Network(nn.Module):
         if not self.shape.composes:
             return words[windows[:, 1]][order]
         mixed = self.pool.mix(self.project(words), windows, places)  # [words in titles, context_size]
-        groups = mixed.split([count * length for count, length in tokens.groups])
+        groups = mixed.split_with_sizes([count * length for count, length in tokens.groups])
         pooled = [
             self.pool.reduce(group.view(count, length, -1))
             for group, (count, length) in zip(groups, tokens.groups, strict=True)

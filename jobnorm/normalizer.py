@@ -15,7 +15,7 @@ from jobnorm.confidence import REASONS
 from jobnorm.details import Details
 from jobnorm.errors import JobnormError
 from jobnorm.folder import SHIPPED, Folder
-from jobnorm.limits import MAX_DESCRIPTION, MAX_K, MAX_TITLE
+from jobnorm.limits import MAX_K, MAX_TITLE
 from jobnorm.results import Alternative, Columns, Include, Neighbor, Result
 from jobnorm.seniority import seniority_of
 from jobnorm.text import clean_many
@@ -23,7 +23,7 @@ from jobnorm.titles import Titles
 
 T = TypeVar("T")
 
-_CHUNK = 2048
+_CHUNK, _DESCRIBED_CHUNK = 2048, 128
 _STATUSES = np.array(["uncertain", "matched", "no_match"], object)
 _REASONS = np.array(REASONS, object)
 
@@ -73,7 +73,7 @@ class Normalizer:
         wanted, threshold = self._included(include), self._threshold(min_confidence)
 
         def results_of(titles: list[str], descriptions: list[str]) -> list[Result]:
-            coded = self._code(titles, descriptions, top_k, meaning="canonical_title" in wanted)
+            coded = self.coder(titles, top_k, "canonical_title" in wanted, descriptions)
             results = self._results(titles, coded, threshold)
             if wanted:
                 self._add_included(results, coded, wanted)
@@ -90,7 +90,9 @@ class Normalizer:
         """The same answers as `normalize_many`, as a list per field and without alternatives."""
         threshold = self._threshold(min_confidence)
         parts = self._in_chunks(
-            lambda *chunk: self._columns(self._code(*chunk), threshold), titles, descriptions
+            lambda texts, details: self._columns(self.coder(texts, descriptions=details), threshold),
+            titles,
+            descriptions,
         )
         joined = ([value for part in parts for value in getattr(part, name)] for name in Columns.__slots__)
         return Columns(*joined)
@@ -118,15 +120,6 @@ class Normalizer:
     def details(self, code: str) -> dict[str, Any]:
         """An occupation's `description`, official `titles` and `crosswalks`, as far as they were imported."""
         return self._details.of(code)
-
-    def _code(
-        self, titles: list[str], descriptions: list[str], top_k: int = 1, meaning: bool = False
-    ) -> Coded:
-        coded = self.coder(titles, top_k, meaning)
-        for number, description in enumerate(descriptions):
-            if len(description) > MAX_DESCRIPTION:
-                coded.reasons[number] = REASONS.index("too_long")
-        return coded
 
     def _columns(self, coded: Coded, threshold: float) -> Columns:
         answered = coded.reasons == 0
@@ -204,10 +197,12 @@ class Normalizer:
         if descriptions is not None and len(details) != len(texts):
             raise JobnormError(f"There are {len(texts)} titles but {len(details)} descriptions.")
 
-        def work_from(start: int) -> T:
-            return work(texts[start : start + _CHUNK], details[start : start + _CHUNK])
+        size = _DESCRIBED_CHUNK if any(details) else _CHUNK
 
-        starts = range(0, len(texts), _CHUNK)
+        def work_from(start: int) -> T:
+            return work(texts[start : start + size], details[start : start + size])
+
+        starts = range(0, len(texts), size)
         if len(starts) < 2 or self.threads == 1:
             return list(map(work_from, starts))
         with ThreadPoolExecutor(self.threads) as pool:  # onnxruntime and FAISS release the GIL.

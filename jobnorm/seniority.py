@@ -4,7 +4,10 @@ import re
 
 from jobnorm.results import Seniority
 
-_EXECUTIVES = "vp|svp|evp|avp|rvp|gvp|vice ?pres\\w*|president|ceo|cfo|coo|cto|cio|cmo|ciso|chro|cpo|cro|cdo|cco|cso|cno|cao"
+_EXECUTIVES = (
+    "vp|svp|evp|avp|rvp|gvp|vice ?pres\\w*|president"
+    "|ceo|cfo|coo|cto|cio|cmo|ciso|chro|cpo|cro|cdo|cco|cso|cno|cao"
+)
 _SERVED = rf"(?:\w+ ){{0,3}}?(?:{_EXECUTIVES}|chief(?: \w+){{1,3}} officer|director|principal)s?"
 
 # Phrases in which a level's word means something else: another person, a customer, a metal, a craft.
@@ -14,20 +17,22 @@ _NOT_A_LEVEL = re.compile(
         [
             rf"(?:to|supporting|(?:office|assistant|secretary) (?:of|for) the|office of) {_SERVED}.*",
             rf"(?:{_EXECUTIVES}|director|principal)s? (?:office|suite|assistant|secretary)(?= ,|$)",
-            r"senior (?:living|care|caregiver|center|centre|citizens?|services?(?= ,|$| (?:coord|dir|spec|aide))"
+            r"senior (?:living|care|caregiver|center|centre|citizens?"
+            r"|services?(?= ,|$| (?:coord|dir|spec|aide))"
             r"|housing|home ?care|home(?= ,|$| helper)|companion|high|school|nutrition|meals?|apartments?"
             r"|community(?= ,|$)|communities|adults?|day|move|sitter|secondary|year)",
             r"(?:for|with|of) (?:a )?senior(?= ,|$)",
             r"(?:school|college|rising) (?:senior|junior)(?= ,|$)",
-            r"(?:junior|jr) (?:sr |senior )?(?:high|school|college|varsity|kindergarten|league|achievement|rotc"
-            r"|golf|tennis)",
+            r"(?:junior|jr) (?:sr |senior )?(?:high|school|college|varsity|kindergarten|league|achievement"
+            r"|rotc|golf|tennis)",
             r"lead (?:gen|generation|generator|qualification|qualifier|abatement|paint|based|poisoning|hazard"
             r"|risk assessor|removal|burner|acid|nurturing|management|conversion|response|smelter|caster"
             r"|vocalist|singer|guitarist|actor|actress|development rep\w*)",
             r"(?:asbestos(?: and| ,)?|sales(?= lead gen)) lead",
-            r"(?:school|assistant|asst|vice|deputy|elementary|secondary|campus|academy|interim|acting) principal"
-            r"(?! (?:\w+ )?(?:engineer|scientist|consultant|architect|analyst))",
-            r"principal(?: ,| of| for| at)?(?: \w+){0,3} (?:school|elementary|academy|high|middle|k 12)(?= ,|$)",
+            r"(?:school|assistant|asst|vice|deputy|elementary|secondary|campus|academy|interim|acting)"
+            r" principal(?! (?:\w+ )?(?:engineer|scientist|consultant|architect|analyst))",
+            r"principal(?: ,| of| for| at)?(?: \w+){0,3}"
+            r" (?:school|elementary|academy|high|middle|k 12)(?= ,|$)",
             r"principal investigator",
             r"^principal$",
             r"(?:funeral|film|movie|stage|theat(?:er|re)|casting|choir|choral|band|music|musical|art|cruise"

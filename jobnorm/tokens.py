@@ -59,7 +59,7 @@ class Tokenizer:
             titles = [words_only(title).replace(" ", "_") for title in titles]
         text = f" {_END} ".join([title or "0" for title in titles])
         stream = with_one_ending(f"{_END} {text} {_END}").split(" ")
-        rows = np.fromiter(map(self._rows.get, stream, repeat(_UNKNOWN)), np.int64, len(stream))
+        rows: Ints = np.fromiter(map(self._rows.get, stream, repeat(_UNKNOWN)), np.int64, len(stream))
         rows, words, guesses, weights = self._read_unknown(stream, rows)
 
         after_break = (rows == _BREAK).cumsum()[rows != _BREAK]

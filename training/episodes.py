@@ -48,7 +48,7 @@ def adapt_by_maml(
 
 
 def fit_a_la_carte(additive: Floats, wanted: Floats) -> Floats:
-    """The baseline of Khodak et al. 2018: the matrix that best turns means of context vectors into targets."""
+    """A baseline (Khodak et al. 2018): the matrix that best turns means of context vectors into targets."""
     matrix: Floats = np.linalg.lstsq(additive, wanted)[0]
     return matrix
 

@@ -8,34 +8,38 @@ from typing import Any
 
 import polars as pl
 
-from jobnorm import Normalizer, centroids
+from jobnorm import Normalizer, centroids, descriptions
 from jobnorm.coder import Coder
 from jobnorm.confidence import Calibration
 from jobnorm.encoder import TABLE, WEIGHTS, WORDS
-from jobnorm.folder import Folder, new_model, seal
+from jobnorm.folder import Folder, new_model, seal, write_json
 from jobnorm.occupations import Occupation, write_occupations
 from jobnorm.results import Level
 from taxonomy.bls import hierarchy_of, read_structure
 from taxonomy.onet import Onet, read_onet
 from training import facts
 from training.calibrate import calibrate
+from training.calibrate_hints import calibrate_hints
 from training.credits import credits_of
 from training.examples import read_codes, read_examples
 from training.inputs import Inputs
 from training.lessons import defining, mean_vectors
 from training.neighbours import write_neighbours
-from training.onnx_export import export_onnx
+from training.onnx_export import export_hice, export_onnx
+from training.postings import read_postings
 from training.recipe import Recipe
 from training.sources import read_records
 from training.student import Student
 
 
-def export_model(
+def export_titled(
     out: Path, trained: Path, examples: Path, pool: Path, inputs: Inputs, recipe: Recipe
 ) -> None:
+    """Write a whole model, but for descriptions, into the folder `model` of `out`."""
+    shutil.rmtree(out / "model", ignore_errors=True)  # Of a run that was killed just as it ended.
     onet = read_onet(inputs.onet)
     manifest = _manifest(onet, inputs, recipe)
-    with new_model(out, manifest) as draft:
+    with new_model(out / "model", manifest) as draft:
         for name in (WORDS, TABLE, WEIGHTS):
             shutil.copyfile(trained / name, draft / name)
         export_onnx(draft, recipe.shape)
@@ -54,11 +58,26 @@ def export_model(
         write_neighbours(draft, Normalizer.load(draft), pool)
 
 
+def finish_model(out: Path, titled: Path, described: Path | None, inputs: Inputs, recipe: Recipe) -> None:
+    base = Folder(titled / "model")
+    manifest = base.manifest | {"recipe": recipe.model_dump(mode="json", exclude={"shape"})}
+    with new_model(out, manifest) as draft:
+        base.copy_into(draft)
+        if described and recipe.describe:
+            shape = recipe.describe.shape(recipe.shape)
+            manifest["hice"] = asdict(shape)
+            for name in (descriptions.TABLE, descriptions.WEIGHTS):
+                shutil.copyfile(described / name, draft / name)
+            export_hice(draft, shape)
+            seal(draft, manifest)
+            calibration = calibrate_hints(Coder(Folder(draft)), read_postings(inputs.postings)[1])
+            write_json(draft / descriptions.CALIBRATION, asdict(calibration))
+
+
 def _manifest(onet: Onet, inputs: Inputs, recipe: Recipe) -> Mapping[str, Any]:
     return {
         "taxonomy": {"name": f"O*NET-SOC {onet.year}", "release": onet.release},
         "shape": asdict(recipe.shape),
-        "recipe": recipe.model_dump(mode="json", exclude={"shape"}),
         "trained_on": inputs.names(),
         "sources": credits_of(onet, recipe),
     }

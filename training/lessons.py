@@ -79,7 +79,8 @@ class CosineSoftmax(nn.Module):
             for array in (batch.occupations, batch.shares, batch.kinds, batch.skews)
         )
         chances = (self(vectors) + self.skews(skews)).log_softmax(1).gather(1, occupations)
-        return F.cross_entropy(kind_logits, kinds) - (chances * shares).sum(1).mean()
+        loss: Tensor = F.cross_entropy(kind_logits, kinds) - (chances * shares).sum(1).mean()
+        return loss
 
 
 def mean_vectors(vectors: Floats, lessons: Lessons, count: int) -> Floats:
@@ -88,8 +89,8 @@ def mean_vectors(vectors: Floats, lessons: Lessons, count: int) -> Floats:
     rows, spots = np.nonzero(lessons.shares)
     np.add.at(sums, lessons.occupations[rows, spots], vectors[rows])
     totals = np.bincount(lessons.occupations[rows, spots], minlength=count)
-    means: Floats = sums / np.maximum(totals, 1)[:, None].astype(np.float32)
-    return means
+    sums /= np.maximum(totals, 1)[:, None]
+    return sums
 
 
 def defining(examples: pl.DataFrame) -> Lessons:

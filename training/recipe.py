@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from jobnorm.errors import JobnormError
-from jobnorm.shape import Shape
+from jobnorm.shape import HiceShape, Shape
 
 RECIPES = Path(__file__).parent / "recipes"
 
@@ -69,6 +69,26 @@ class Refine(Section):
     plain_centroids: bool = False  # Export the means of official titles in place of the refined centroids.
 
 
+class Describe(Section):
+    steps: PositiveInt = 2000
+    batch: PositiveInt = 128
+    rate: PositiveFloat = 2e-3
+    word_size: PositiveInt = 128
+    size: PositiveInt = 128
+    heads: PositiveInt = 4
+    context_layers: NonNegativeInt = 1
+    aggregator_layers: NonNegativeInt = 1
+    contexts: PositiveInt = 8  # An episode shows from one to this many.
+    word_dropout: NonNegativeFloat = 0.15
+    official_weight: NonNegativeFloat = 8  # An occupation's own description counts as this many postings.
+
+    def shape(self, encoder: Shape) -> HiceShape:
+        """G spells the title, and its vector is added when a title is coded."""
+        layers = self.context_layers, self.aggregator_layers
+        out_size = encoder.occupation_size + encoder.meaning_size
+        return HiceShape(self.word_size, 0, out_size, self.size, self.heads, *layers)
+
+
 class Recipe(Section):
     name: str
     seed: int = 1
@@ -79,6 +99,7 @@ class Recipe(Section):
     mimic: Mimic = Mimic()
     teacher: Teacher = Teacher()
     refine: Refine | None = None
+    describe: Describe | None = None
 
     @model_validator(mode="after")
     def _sizes_fit(self) -> "Recipe":
@@ -87,6 +108,8 @@ class Recipe(Section):
             raise ValueError("G mimics one W, so its outputs must be of one size")
         if self.refine and not self.shape.composes:
             raise ValueError("refinement needs a composer: set shape.context_size")
+        if self.describe and (not self.refine or self.describe.size % self.describe.heads):
+            raise ValueError("descriptions need refinement, and a size that their heads divide")
         return self
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -73,7 +74,10 @@ def fit(
     device = student.table.device
     softmax = CosineSoftmax(torch.tensor(centroids), settings.scale).to(device)
     dense = [value for value in student.parameters() if value is not student.table]
-    groups = [{"params": dense, "weight_decay": settings.decay}, {"params": softmax.parameters()}]
+    groups: list[dict[str, Any]] = [
+        {"params": dense, "weight_decay": settings.decay},
+        {"params": softmax.parameters()},
+    ]
     optimizers = [
         torch.optim.AdamW(groups, settings.rate, (0.9, 0.98), weight_decay=0, fused=True),
         torch.optim.SparseAdam([student.table], settings.table_rate, (0.5, 0.99), eps=1e-5),

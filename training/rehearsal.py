@@ -50,7 +50,7 @@ def train(base: Normalizer, draft: Path, corrections: Sequence[Correction], rehe
 
 def _own_answers(base: Normalizer, titles: Sequence[str]) -> tuple[Lessons, dict[str, Floats]]:
     """Lessons that teach what `base` already thinks of clean titles, and its vectors for their meanings."""
-    centroids, parts, meanings = unit(base.coder.centroids.vectors), [], {}
+    centroids, parts, meanings = unit(base.coder.centroids.vectors), [], dict[str, Floats]()
     random = torch.Generator().manual_seed(0)
     for start in range(0, len(titles), _CHUNK):
         chunk = titles[start : start + _CHUNK]
@@ -89,7 +89,7 @@ def _showings(base: Normalizer, corrections: Sequence[Correction]) -> tuple[Ints
 
 def _taught(corrections: Sequence[Correction], times: Ints) -> Lessons:
     """Noisy copies of the corrections."""
-    shown = [corrections[number] for number in np.arange(len(corrections)).repeat(times)]
+    shown = [corrections[number] for number in np.arange(len(corrections)).repeat(times).tolist()]
     total = len(shown)
     noise = Noise(0)
     occupations, shares = np.zeros((total, LABELS), np.int64), np.zeros((total, LABELS), np.float32)

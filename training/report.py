@@ -1,6 +1,7 @@
 """A score as tables, and as one HTML page with a reliability plot."""
 
 import math
+from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -17,13 +18,14 @@ _NAMES = {
     "undecidable_not_matched": "Titles without a code that are not matched",
 }
 _STYLE = """body{font:15px system-ui;max-width:60em;margin:2em auto;padding:0 1em}
-td,th{text-align:left;padding:.2em 1.2em .2em 0;border-bottom:1px solid #ddd}table{border-collapse:collapse}"""
+td,th{text-align:left;padding:.2em 1.2em .2em 0;border-bottom:1px solid #ddd}
+table{border-collapse:collapse}"""
 
 
 class Table(NamedTuple):
     title: str
     header: tuple[str, ...]
-    rows: list[tuple[str, ...]]
+    rows: Sequence[tuple[str, ...]]
 
 
 def tables(score: Score, normalizer: Normalizer) -> list[Table]:
@@ -52,7 +54,8 @@ def html_report(score: Score, normalizer: Normalizer) -> str:
         return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
 
     sections = [
-        f"<h2>{escape(title)}</h2><table>{row(header, 'th')}{''.join(row(each, 'td') for each in rows)}</table>"
+        f"<h2>{escape(title)}</h2>"
+        f"<table>{row(header, 'th')}{''.join(row(each, 'td') for each in rows)}</table>"
         for title, header, rows in tables(score, normalizer)
     ]
     sections.insert(1, f"<h2>Reliability</h2>{reliability_plot(score.bins())}")
@@ -61,7 +64,7 @@ def html_report(score: Score, normalizer: Normalizer) -> str:
 
 
 def reliability_plot(bins: list[Bin]) -> str:
-    """Accuracy against confidence, as SVG. An honest model's dots, sized by their titles, lie on the diagonal."""
+    """Accuracy against confidence, as SVG. An honest model's dots lie on the diagonal."""
     points = [(50 + 300 * each.confidence, 320 - 300 * each.accuracy) for each in bins]
     most = max((each.titles for each in bins), default=1)
     marks = [

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from jobnorm import JobnormError, Normalizer, details
+from jobnorm import JobnormError, Normalizer, descriptions, details, terms
 from jobnorm.centroids import write_centroids
 from jobnorm.coder import PINS
 from jobnorm.confidence import Calibration
@@ -62,6 +62,7 @@ def build_taxonomy(
         tried = tried.sample(min(len(tried), _MOST_TRIALS, _MOST_COSINES // len(entries)), seed=0)
         held_out = HeldOut(base.coder, sums, tried["title"].to_list(), tried["occupation"].to_numpy())
         Calibration(held_out.scale() if enough else Calibration.scale).write(draft.path)
+        accuracy: float | None
         if labelled:
             calibration, accuracy = _calibrate_on_labelled(draft.load(), labelled)
         else:
@@ -97,7 +98,8 @@ def _members(base: Normalizer, entries: Sequence[Entry]) -> pl.DataFrame:
 
 def _describe(draft: Draft, name: str, entries: Sequence[Entry]) -> None:
     draft.manifest["taxonomy"] = {"name": name, "release": ""}
-    draft.remove(details.CROSSWALKS)
+    draft.manifest.pop("hice", None)  # Its confidence holds for the trained centroids only.
+    draft.remove(details.CROSSWALKS, *descriptions.FILES, *terms.FILES)
     if is_esco(entries):
         draft.credit(ESCO_CREDIT)
     levels = [Level("occupation", entry.code, entry.name) for entry in entries]

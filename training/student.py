@@ -6,8 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.numpy import load_file, save_file
-from safetensors.torch import save_file as save_tensors
+from safetensors.numpy import load_file
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -19,6 +18,7 @@ from jobnorm.network import Network
 from jobnorm.shape import KINDS, Shape
 from jobnorm.tokens import Tokenizer
 from jobnorm.torch_runner import load_network
+from training.storing import store_table, store_weights
 
 _LOWER_CASE = np.frombuffer(bytes(range(128)).lower(), np.uint8)
 _CHUNK = 2048
@@ -51,22 +51,16 @@ class Student(nn.Module):
 
     @torch.no_grad()
     def write(self, folder: Path) -> None:
-        """Store the table in 8 bits and the network in 16."""
         table = self._look_up(torch.arange(len(self.table), device=self.table.device)).cpu().numpy()
-        scales = np.maximum(abs(table).max(1), 1e-9) / 127
-        save_file(
-            {"rows": np.rint(table / scales[:, None]).astype(np.int8), "scales": scales}, folder / TABLE
-        )
-        save_tensors(
-            {name: value.half() for name, value in self.network.state_dict().items()}, folder / WEIGHTS
-        )
+        store_table(table, folder / TABLE)
+        store_weights(self.network, folder / WEIGHTS)
         write_json(folder / WORDS, self.tokenizer.lexicon.counts)
 
     @torch.no_grad()
     def spell_table(self) -> None:
         """Set each known word's own row to what the CNN makes of its letters."""
         letters = letters_of(list(self.tokenizer.lexicon.rows), self.network.shape.letters)
-        blocks = torch.as_tensor(letters, device=self.table.device).long().split(_CHUNK)
+        blocks = torch.split(torch.as_tensor(letters, device=self.table.device).long(), _CHUNK)
         self.table[1:] = torch.cat([self.network.spell(block) for block in blocks])[1:]
 
     def forward(self, titles: Sequence[str]) -> Tensor:

@@ -79,10 +79,10 @@ def _index_of(normalizer: Normalizer, titles: list[str]) -> faiss.Index:
     size = normalizer.coder.encoder.shape.meaning_size
     if len(titles) <= FLAT_TITLES:
         vectors = normalizer.embed(titles)
-        index = faiss.IndexScalarQuantizer(size, _BITS, faiss.METRIC_INNER_PRODUCT)
-        index.train(vectors)
-        index.add(vectors)
-        return index
+        flat = faiss.IndexScalarQuantizer(size, _BITS, faiss.METRIC_INNER_PRODUCT)
+        flat.train(vectors)
+        flat.add(vectors)
+        return flat
 
     lists = int(2 * len(titles) ** 0.5)
     index = faiss.IndexIVFScalarQuantizer(

@@ -1,4 +1,4 @@
-"""A pretrained sentence transformer, used while training only: as a teacher, and for word and title vectors."""
+"""A pretrained sentence transformer, for training only: as a teacher, and for word and title vectors."""
 
 from collections.abc import Iterator, Sequence
 

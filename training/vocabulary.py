@@ -19,7 +19,8 @@ from training.sources import read_lists
 from training.transformer import Transformer
 
 _SPELLED_RIGHT = ("names", "direct", "reported", "alternate", "tasks", "written")
-_LISTS = ("noise.tsv", "abbreviations.tsv", "informal.tsv")
+_PHRASES = ("noise.tsv", "abbreviations.tsv", "informal.tsv")
+LISTS = (*_PHRASES, "gendered.tsv")  # The written lists that this stage and refinement read.
 _TYPO_RARITY = 30  # A word is taken for a typo when a near-spelled word is this many times as common.
 _FUSED_BELOW = 10  # A rarer word that splits into two common ones is read as those.
 
@@ -29,7 +30,7 @@ def choose_words(
 ) -> None:
     table, vectors = read_examples(examples), read_word_vectors(mimicked)
     filed = pl.col("source") == "filings"
-    phrases = [phrase for name in _LISTS for each in read_lists(name).values() for phrase in each] + list(
+    phrases = [phrase for name in _PHRASES for each in read_lists(name).values() for phrase in each] + list(
         SAME_WORD.values()
     )
     trusted = _counted([*table.filter(pl.col("source").is_in(_SPELLED_RIGHT))["title"], *clean_many(phrases)])

@@ -18,7 +18,7 @@ class Protocol(HttpToolsProtocol):
         self._head = None
         super().on_headers_complete()
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         began_in_head = self._head is not None
         super().data_received(data)
         if began_in_head and self._head is not None and not self.transport.is_closing():

@@ -23,6 +23,7 @@ pretrained = {pretrained}
 written_jobs = false
 shape = {{ filters = [[3, 48]], word_size = 32, context_size = 48, hidden_size = 32, occupation_size = 24, meaning_size = 24 }}
 mimic = {{ rounds = 2, skipgram_epochs = 2, epochs = 3, min_count = 2, batch = 64, workers = 1 }}
+describe = {{ steps = 120, batch = 32, word_size = 16, size = 16, rate = 5e-3 }}
 teacher = {{ epochs = 2, rate = 2e-3 }}
 refine = {{ epochs = 8, distil_epochs = 8, batch = 64, weights = {{ declined = 0.05, labels = 3 }} }}
 """  # noqa: E501
@@ -61,14 +62,17 @@ def data(tmp_path_factory):
     write_table(folder / "labelled/validation.tsv", ["codes", "title"], titles[1::8])
     write_table(folder / "titles/titles.tsv", ["title"], [[f"Senior {title}"] for _, title in titles[::2]])
     (folder / "postings").mkdir()
-    postings = [{"title": title, "description": " ".join(skills[each][:3])} for each, title in titles[::2]]
+    postings = [
+        {"title": title, "description": " ".join(skills[each][:3]), "code": each}
+        for each, title in titles[::2]
+    ]
     (folder / "postings/postings.jsonl").write_text("\n".join(map(json.dumps, postings)))
     return folder
 
 
 @pytest.fixture(scope="session")
 def recipe(data, tmp_path_factory):
-    """A tiny recipe. Its teacher is a real BERT, one layer deep and untrained, so that nothing is downloaded."""
+    """Its teacher is a real BERT, one layer deep and untrained, so that nothing is downloaded."""
     import torch
     from transformers import BertConfig, BertModel, BertTokenizer
 
