@@ -16,7 +16,7 @@ FILE = "centroids.safetensors"
 # Unit vectors are rounded to whole steps of 1/_GRID. Their products then add up exactly in float32, in
 # any order, so FAISS gives the same scores whether it takes its one-query path or its BLAS path.
 _GRID = 2048
-_VOTERS = 12  # The nearest centroids, among which probability is shared.
+VOTERS = 10  # The nearest centroids, among which probability is shared.
 _BLAS_FROM_QUERIES = 12
 
 
@@ -36,22 +36,25 @@ class Centroids:
         self._index = faiss.IndexFlatIP(vectors.shape[1])
         self._index.add(np.rint(unit(vectors) * _GRID))
         faiss.cvar.distance_compute_blas_threshold = _BLAS_FROM_QUERIES * vectors.shape[1]
+        faiss.cvar.distance_compute_blas_query_bs = 256  # Their scores then fit in a core's cache.
 
     def rank(self, vectors: Floats, count: int, depth: int = 0) -> Ranking:
         """The `count` likeliest groups for each unit row, or all groups if there are fewer."""
         count = min(count, self._group_count)
-        depth = min(depth or max(_VOTERS, 2 * count + 4), self._index.ntotal)
+        depth = min(depth or max(VOTERS, 2 * count + 4), self._index.ntotal)
         faiss.omp_set_num_threads(1)  # Per thread. Callers bring the threads.
         scores, found = self._index.search(np.rint(vectors * _GRID), depth)
         odds = np.exp((scores - scores[:, :1]).astype(np.float64) * self._scale)
-        odds /= odds[:, :_VOTERS].sum(1, keepdims=True)
+        odds /= odds[:, :VOTERS].sum(1, keepdims=True)
 
         # Sort each row by group, then rank; add up each group's voters at the place of its nearest member.
         rows = np.arange(len(found))[:, None]
         groups, ranks = np.divmod(np.sort(self._groups[found] * depth + np.arange(depth)), depth)
-        starts = np.flatnonzero(np.diff((groups + rows * self._group_count).ravel(), prepend=-1))
+        firsts = np.ones(groups.shape, bool)
+        firsts[:, 1:] = groups[:, 1:] != groups[:, :-1]
+        starts = firsts.ravel().nonzero()[0]
         spots = (ranks + rows * depth).ravel()
-        voted = np.add.reduceat(odds.ravel()[spots] * (ranks.ravel() < _VOTERS), starts)
+        voted = np.add.reduceat(odds.ravel()[spots] * (ranks.ravel() < VOTERS), starts)
         shares = np.full(odds.shape, -1.0)
         shares.ravel()[spots[starts]] = np.maximum(voted, odds.ravel()[spots[starts]])
 

@@ -23,7 +23,7 @@ from jobnorm.titles import Titles
 
 T = TypeVar("T")
 
-_CHUNK, _DESCRIBED_CHUNK = 2048, 128
+_CHUNK, _DESCRIBED_CHUNK = 4096, 128
 _STATUSES = np.array(["uncertain", "matched", "no_match"], object)
 _REASONS = np.array(REASONS, object)
 

@@ -9,13 +9,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from jobnorm.arrays import Floats, Ints, unit
-from jobnorm.centroids import Ranking
+from jobnorm.centroids import VOTERS, Ranking
 from jobnorm.coder import Coder, both_spaces
 from training.calibrate import Trials
 
 _CHUNK = 4096
 _SCALES = np.arange(10, 42, 2.0)
-_VOTERS = 12
 _UNRELATED = 0.2  # The share of general titles, least like the taxonomy, that is taken to lie outside it.
 _GONE = -1.0  # The cosine to an occupation that is taken away.
 
@@ -68,7 +67,7 @@ def unrelated_trials(coder: Coder, general: Sequence[str], weight: float) -> Tri
 
 def _ranking(cosines: Floats, scale: float) -> Ranking:
     """As `Centroids` ranks occupations that are each a group of their own."""
-    voters = min(_VOTERS, cosines.shape[1])
+    voters = min(VOTERS, cosines.shape[1])
     nearest = np.argsort(-cosines, axis=1)[:, :voters]
     found = np.take_along_axis(cosines, nearest, 1).astype(np.float64)
     odds = np.exp((found - found[:, :1]) * scale)

@@ -14,12 +14,15 @@ from jobnorm.encoder import WEIGHTS
 from jobnorm.hice import Hice
 from jobnorm.shape import HiceShape, Shape
 from jobnorm.torch_runner import load_network
+from training.quantise import quantise
 
 Samples = dict[str, tuple[Tensor, object]]  # By input: an example, and its free axes.
 
+_IN_8_BITS = ("project", "occupation")  # The two that take most of the time.
+
 
 def export_onnx(folder: Path, shape: Shape) -> None:
-    """Write the ONNX files from the weights in `folder`, as rounded there, so that both runners agree."""
+    """Write the ONNX files from the weights in `folder`, as rounded there."""
     network, free = load_network(folder / WEIGHTS, shape), torch.export.Dim.DYNAMIC
     rows, grid = {0: free}, {0: free, 1: free}
     pooled: Samples = {"pooled": (torch.zeros(5, shape.context_size), rows)}
@@ -35,7 +38,7 @@ def export_onnx(folder: Path, shape: Shape) -> None:
         "meaning": pooled,
     }
     for part in shape.parts:
-        _export(network.get_submodule(part), samples[part], folder / f"{part}.onnx")
+        _export(network.get_submodule(part), samples[part], folder / f"{part}.onnx", part in _IN_8_BITS)
 
 
 def export_hice(folder: Path, shape: HiceShape) -> None:
@@ -50,7 +53,7 @@ def export_hice(folder: Path, shape: HiceShape) -> None:
     _export(hice, samples, folder / descriptions.GRAPH)
 
 
-def _export(module: nn.Module, samples: Samples, path: Path) -> None:
+def _export(module: nn.Module, samples: Samples, path: Path, in_8_bits: bool = False) -> None:
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):  # The exporter warns about its own internals.
         program = torch.onnx.export(
@@ -63,6 +66,8 @@ def _export(module: nn.Module, samples: Samples, path: Path) -> None:
         )
     assert program is not None
     model = program.model_proto
+    if in_8_bits:
+        quantise(model)
     graph = model.graph
     for item in [graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer]:
         item.ClearField("metadata_props")  # Stack traces, with the paths of the machine that trained.

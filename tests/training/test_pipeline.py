@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from jobnorm import Normalizer
+from jobnorm.descriptions import words_of
 
 EASY = {
     "Sr. Backend Developer": "15-1252",
@@ -57,7 +58,7 @@ def test_a_killed_run_resumes_and_goes_through_every_stage(trained):
     _, log, _ = trained
     assert "corpus: up to date" in log
     assert "Round 1" not in log
-    for stage in ("vocabulary", "teacher", "pool-labels", "meanings", "refine", "distil"):
+    for stage in ("vocabulary", "teacher", "pool-labels", "meanings", "refine", "distil", "describe"):
         assert f"{stage}: done" in log
 
 
@@ -82,7 +83,20 @@ def test_the_trained_model_answers_over_http(trained, serve):
 def test_the_export_agrees_with_torch(trained):
     titles = [*EASY, "x", "qwxzkj " * 30]
     exported, original = (Normalizer.load(trained[0], device).embed(titles) for device in ("cpu", "torch"))
-    assert np.allclose(exported, original, atol=1e-5)
+    assert (exported * original).sum(1).min() > 0.999  # The export multiplies in 8 bits.
+
+
+def test_the_trained_model_reads_descriptions_as_torch_does(trained):
+    from training.describe import Describer
+
+    model, skills = Normalizer.load(trained[0]), "Wiring, conduit, circuit breakers, panels and voltage. " * 9
+    assert model.normalize("Worker", skills).soc_code == "47-2111"
+    reader = model.coder.reader
+    windows = reader.contexts.windows(reader.contexts.rows(words_of(skills)))
+    original = Describer.read(model.folder, model.coder.encoder.tokenizer.lexicon.rows)(
+        [windows[:1], windows]
+    )
+    assert np.allclose(reader.predict(windows), original[1].detach(), atol=1e-4)
 
 
 def test_the_model_holds_no_path_of_the_code_that_trained_it(trained):
