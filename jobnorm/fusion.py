@@ -7,10 +7,10 @@ from jobnorm.encoder import Encoding
 from jobnorm.shape import KINDS
 
 _JOB, _VAGUE = KINDS.index("job"), KINDS.index("vague")
-_VAGUE_WEIGHT = 0.4  # Of a vague title's own vector, beside 1 for a job's.
-_HINT_WEIGHT = 0.6
+_VAGUE_WEIGHT = 0.1  # Of a vague title's own vector, beside 1 for a job's.
+_HINT_WEIGHT = 0.9
 _LONGEST_HINT = 1.5  # Keeps the sum within what the centroids' grid adds up exactly.
-_CLEAR = 8  # The higher, the surer a title must be before it quiets its hint.
+_CLEAR = 24  # The higher, the surer a title must be before it quiets its hint.
 
 
 def fused(title: Encoding, confidences: Floats, hints: Floats) -> Encoding:

@@ -20,8 +20,8 @@ def calibrate_hints(coder: Coder, postings: Sequence[Posting]) -> Calibration:
     """Coded postings are tried as they are, under vague and nonsense titles, and with only boilerplate."""
     read = [(each, coder.reader(each.description, each.title)) for each in postings]
     postings, hints = [each for each, hint in read if hint is not None], [h for _, h in read if h is not None]
-    random, noise, sentences = Random(0), Noise(0), boilerplate()
-    blanks = [coder.reader(" ".join(random.sample(sentences, 8)), "") for _ in postings]
+    random, noise, sentences = Random(0), Noise(0), boilerplate(held_out=True)
+    blanks = [coder.reader(" ".join(random.sample(sentences, random.randint(1, 8))), "") for _ in postings]
 
     def trials(title: Callable[[Posting], str], vectors: Sequence[Floats | None], weight: float) -> Trials:
         kept = {number: vector for number, vector in enumerate(vectors) if vector is not None}
@@ -39,4 +39,5 @@ def calibrate_hints(coder: Coder, postings: Sequence[Posting]) -> Calibration:
         trials(lambda _: random.choice(_VAGUE), hints, _MINOR),
         trials(lambda _: random.choice(_VAGUE), blanks, _MINOR),
         trials(lambda _: noise.gibberish(), hints, _MINOR),
+        trials(lambda _: noise.gibberish(), blanks, _MINOR),
     )

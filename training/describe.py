@@ -25,7 +25,8 @@ from training.recipe import Describe
 from training.storing import store_table, store_weights
 
 _CHUNK = 4096
-_PADDED, _ALL_BOILERPLATE = 0.25, 0.04  # The chances that an episode gains boilerplate, or is nothing else.
+_PADDED, _ALL_BOILERPLATE = 0.3, 0.05  # The chances that an episode gains boilerplate, or is nothing else.
+_STRAY = 0.15
 _FUNCTION_WORDS = (
     "a about all also an and any are as at be been but by can for from has have he her his if in into is it "
     "its may must no not of on or other our per she shall should such than that the their them these they "
@@ -98,12 +99,22 @@ class PostingEpisodes:
         length = 2 * contexts.reach * int(random.integers(1, self._settings.contexts + 1))
         start = random.integers(max(len(rows) - length, 0) + 1)
         rows = rows[start : start + length]
-        parts = [] if blank else [rows[random.random(len(rows)) >= self._settings.word_dropout], rows[:1]]
         if blank or random.random() < _PADDED:
-            sentences = random.integers(len(self._boilerplate), size=random.integers(1, 8))
-            parts.insert(random.integers(2), np.concatenate([self._boilerplate[each] for each in sentences]))
-        rows = np.concatenate(parts)
-        return contexts.windows(rows if len(rows) else self._rows[number])
+            padding = self._padding(random)
+            rows = padding if blank else np.insert(padding, random.integers(len(padding) + 1), rows)
+        kept = rows[random.random(len(rows)) >= self._settings.word_dropout]
+        return contexts.windows(kept if len(kept) else self._rows[number])
+
+    def _padding(self, random: np.random.Generator) -> Ints:
+        """Boilerplate, with stray words from other postings, so that unseen wording is not taken for duties."""
+        sentences = random.integers(len(self._boilerplate), size=int(2 ** random.uniform(0, 5)))
+        rows = np.concatenate([self._boilerplate[each] for each in sentences])
+        strays = np.flatnonzero(random.random(len(rows)) < _STRAY)
+        for spot, other in zip(
+            strays, random.integers(len(self._rows), size=len(strays)).tolist(), strict=True
+        ):
+            rows[spot] = self._rows[other][random.integers(len(self._rows[other]))]
+        return rows
 
 
 def run_describing(

@@ -12,7 +12,7 @@ from taxonomy.onet import Onet
 from training.sources import read_jobs, read_lists, read_records
 
 FEWEST_HELD_OUT, _MOST_HELD_OUT = 20, 1000
-_CODED_ONE_IN = 10
+_CODED_ONE_IN, _BOILERPLATE_ONE_IN = 10, 8
 
 
 class Posting(NamedTuple):
@@ -64,6 +64,7 @@ def written_postings() -> Iterator[Posting]:
     return (Posting(clean(titles[0]), skills, codes) for codes, titles, skills in read_jobs())
 
 
-def boilerplate() -> list[str]:
-    """Model-written sentences that any posting might hold."""
-    return [sentence for sentences in read_lists("boilerplate.tsv").values() for sentence in sentences]
+def boilerplate(held_out: bool = False) -> list[str]:
+    """Model-written sentences that any posting might hold: those to learn from, or those to calibrate on."""
+    sentences = [sentence for each in read_lists("boilerplate.tsv").values() for sentence in each]
+    return [each for number, each in enumerate(sentences) if (number % _BOILERPLATE_ONE_IN == 0) == held_out]

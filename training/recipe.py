@@ -70,16 +70,16 @@ class Refine(Section):
 
 
 class Describe(Section):
-    steps: PositiveInt = 2000
+    steps: PositiveInt = 2500
     batch: PositiveInt = 128
-    rate: PositiveFloat = 2e-3
+    rate: PositiveFloat = 3e-3
     word_size: PositiveInt = 128
     size: PositiveInt = 128
     heads: PositiveInt = 4
     context_layers: NonNegativeInt = 1
     aggregator_layers: NonNegativeInt = 1
     contexts: PositiveInt = 8  # An episode shows from one to this many.
-    word_dropout: NonNegativeFloat = 0.15
+    word_dropout: NonNegativeFloat = 0.25
     official_weight: NonNegativeFloat = 8  # An occupation's own description counts as this many postings.
 
     def shape(self, encoder: Shape) -> HiceShape:

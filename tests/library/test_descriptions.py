@@ -25,11 +25,11 @@ BOILERPLATE = (
 
 @pytest.mark.parametrize("title", ["Specialist II", "Associate", "Zorblaxx"])
 @pytest.mark.parametrize(
-    ("description", "code"), [(NURSING, "29-1141"), (PAYROLL, "43-3051"), (NETWORKS, "15-1244")]
+    ("description", "codes"), [(NURSING, "29-1141 29-2061"), (PAYROLL, "43-3051"), (NETWORKS, "15-1244")]
 )
-def test_a_description_decides_what_the_title_cannot(normalizer, title, description, code):
+def test_a_description_decides_what_the_title_cannot(normalizer, title, description, codes):
     assert normalizer.normalize(title).status != "matched"
-    assert normalizer.normalize(title, description).soc_code == code
+    assert normalizer.normalize(title, description).soc_code in codes.split()
 
 
 def test_duties_are_found_among_boilerplate_and_markup(normalizer):

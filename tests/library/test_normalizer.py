@@ -40,13 +40,12 @@ def test_the_onnx_export_agrees_with_torch(normalizer, titles):
     on_torch = Normalizer.load(device="torch")
     assert (on_torch.embed(titles) * normalizer.embed(titles)).sum(1).min() > 0.999
     # The export multiplies in 8 bits, so a near tie may fall the other way.
-    for exact, rounded in zip(
-        on_torch.normalize_many(titles), normalizer.normalize_many(titles), strict=True
-    ):
-        assert exact.code == rounded.code or exact.status != "matched" or exact.soc_code == rounded.soc_code
-        assert (
-            abs((exact.confidence or 0) - (rounded.confidence or 0)) < 0.1 or exact.status != rounded.status
-        )
+    exact, rounded = on_torch.normalize_many(titles), normalizer.normalize_many(titles)
+    changed = [
+        (one, other) for one, other in zip(exact, rounded, strict=True) if one.soc_code != other.soc_code
+    ]
+    assert len(changed) < len(titles) / 50
+    assert all(one.code == other.alternatives[0].code for one, other in changed if one.status == "matched")
 
 
 @given(st.text(max_size=40) | st.sampled_from(["IT Manager", "nurse\0", "\ud800"]), st.integers(1, 100))

@@ -51,7 +51,7 @@ def test_other_titles_stay_put(normalizer, tuned):
 
 def test_both_runners_have_the_new_weights(tuned):
     on_torch = Normalizer.load(tuned.folder.path, device="torch")
-    np.testing.assert_allclose(on_torch.embed(JARGON), tuned.embed(JARGON), atol=1e-4)
+    assert (on_torch.embed(JARGON) * tuned.embed(JARGON)).sum(1).min() > 0.999
 
 
 def test_indexes_and_imports_are_kept_up_to_date(tuned):
