@@ -161,7 +161,7 @@ def _wanted(coder: Coder, postings: Sequence[Posting]) -> tuple[Floats, Ints, Fl
     sureness = coded.confidences[:, 0] * (coded.reasons == 0)
     numbers = {each.code: number for number, each in enumerate(coder.occupations)}
     for row, posting in enumerate(postings):
-        if given := [numbers[code] for code in posting.codes if code in numbers]:
+        if given := [numbers[code] for each in posting.codes if (code := f"{each}.00"[:10]) in numbers]:
             chances[row], sureness[row] = 0, 1
             chances[row, given] = 0.5 ** np.arange(len(given))
     shares, occupations = (each.numpy() for each in torch.from_numpy(chances).topk(LABELS))

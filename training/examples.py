@@ -14,7 +14,8 @@ from jobnorm.text import clean_many, words_only
 from taxonomy.bls import read_direct_match
 from taxonomy.onet import Onet, read_onet
 from training import facts
-from training.sources import read_jobs, read_lists, read_records
+from training.sources import codes_in, count_in, read_jobs, read_lists, read_records
+from training.stages import console
 
 CERTAIN = ("names", "direct")  # Sources whose titles have one official code.
 _HELD_OUT = {"alternate": 50, "filings": 8}  # One title in this many. Of filings, only agreed ones count.
@@ -39,6 +40,11 @@ def gather_examples(
             votes += [vote for title in titles for vote in _ranked("written", title, codes)]
     for kind, titles in read_lists("declined.tsv").items():
         votes += [Vote("declined", title, kind) for title in titles]
+    known = {*official.names, *(code[:7] for code in official.names), *KINDS}
+    if strays := [vote.label for vote in votes if vote.label not in known and vote.source != "written"]:
+        console.print(
+            f"Left out {len(strays):,} labels that this taxonomy does not have, such as {strays[0]}."
+        )
     _tally(votes, list(official.names)).write_parquet(out / "examples.parquet")
     (out / "codes.txt").write_text("\n".join(official.names))
 
@@ -75,14 +81,14 @@ def _short_forms(parts: re.Match[str] | None) -> Sequence[str]:
 def _file_votes(labels: Sequence[Path], postings: Sequence[Path]) -> Iterator[Vote]:
     for path in labels:
         for record in read_records(path, ["title", "codes|code"]):
-            codes = (record.get("codes") or record.get("code", "")).replace(" ", "").split(",")
-            if "employers" in record:
-                yield Vote("filings", record["title"], codes[0], float(record["employers"]))
+            codes = codes_in(record, path)
+            if codes and "employers" in record:
+                yield Vote("filings", record["title"], codes[0], count_in(record, "employers", path))
             else:
                 yield from _ranked("labels", record["title"], codes)
     for path in postings:
-        records = read_records(path, ["title", "description"])
-        yield from (Vote("postings", each["title"], each["code"]) for each in records if each.get("code"))
+        for record in read_records(path, ["title", "description"]):
+            yield from _ranked("postings", record["title"], codes_in(record, path))
 
 
 def _ranked(source: str, title: str, labels: Sequence[str]) -> list[Vote]:

@@ -28,7 +28,7 @@ from training.neighbours import write_neighbours
 from training.onnx_export import export_hice, export_onnx
 from training.postings import read_postings
 from training.recipe import Recipe
-from training.sources import read_records
+from training.sources import codes_in, read_records
 from training.student import Student
 
 
@@ -103,7 +103,7 @@ def _unseen(validation: Path | None, examples: Path) -> tuple[list[str], list[se
     """Titles and acceptable groups to calibrate on: the validation file, or else the held-out examples."""
     if validation:
         records = list(read_records(validation, ["title", "codes"]))
-        answers = [{code.strip()[:7] for code in record["codes"].split(",")} for record in records]
+        answers = [{code[:7] for code in codes_in(record, validation)} for record in records]
         return [record["title"] for record in records], answers
     held_out, codes = read_examples(examples).filter(pl.col("held_out")), read_codes(examples)
     answers = [{codes[number][:7] for number in numbers} for numbers in held_out["occupations"].to_list()]

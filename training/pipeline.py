@@ -18,7 +18,7 @@ from training.pool import embed_pool, gather_pool
 from training.postings import FEWEST_HELD_OUT, read_postings
 from training.recipe import Recipe, Refine
 from training.refine import run_refinement
-from training.sources import WRITTEN, read_records
+from training.sources import WRITTEN, codes_in, read_records
 from training.stages import Stages, console
 from training.teacher import label_pool, train_teacher
 from training.vocabulary import LISTS, choose_words
@@ -28,7 +28,8 @@ def train(recipe: Recipe, inputs: Inputs, out: Path, work: Path, device: torch.d
     """Build a model in the new folder `out`. The stages keep their files in `work`, for reruns to share."""
     require_free(out)
     if inputs.validation:  # Only the last steps read it, so find its faults first.
-        list(read_records(inputs.validation, ["title", "codes"]))
+        for record in read_records(inputs.validation, ["title", "codes"]):
+            codes_in(record, inputs.validation)
     if missing := facts.PACKAGES.keys() - facts.installed().keys():
         console.print(f"Without {', '.join(sorted(missing))}: see docs/training.md for what they add.")
     if recipe.describe and len(read_postings(inputs.postings)[1]) < FEWEST_HELD_OUT:

@@ -10,7 +10,7 @@ import torch
 
 from jobnorm.text import clean_many, in_another_script
 from taxonomy.onet import read_onet
-from training.sources import read_records
+from training.sources import count_in, read_records
 from training.transformer import Transformer
 
 
@@ -31,7 +31,7 @@ def gather_pool(out: Path, onet: Path, files: Sequence[Path]) -> None:
             if "employers" not in record and not in_another_script(record["title"])
         ]
         for title, record in zip(clean_many([each["title"] for each in records]), records, strict=True):
-            popularity[title] += 1 + np.log10(max(float(record.get("count") or 1), 1)) / 2
+            popularity[title] += 1 + np.log10(count_in(record, "count", path)) / 2
     popularity.pop("", None)
     pool = pl.DataFrame(
         popularity.most_common(), {"title": pl.String, "popularity": pl.Float64}, orient="row"

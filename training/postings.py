@@ -9,7 +9,7 @@ from typing import NamedTuple
 from jobnorm.descriptions import words_of
 from jobnorm.text import clean
 from taxonomy.onet import Onet
-from training.sources import read_jobs, read_lists, read_records
+from training.sources import codes_in, read_jobs, read_lists, read_records
 
 FEWEST_HELD_OUT, _MOST_HELD_OUT = 20, 1000
 _CODED_ONE_IN, _BOILERPLATE_ONE_IN = 10, 8
@@ -36,7 +36,7 @@ def read_postings(paths: Sequence[Path]) -> tuple[list[Posting], list[Posting]]:
     for path in paths:
         for record in read_records(path, ["title", "description"]):
             title, description = record["title"], record["description"]
-            posting = Posting(clean(title), description, record.get("code", "").split())
+            posting = Posting(clean(title), description, codes_in(record, path))
             checksum = zlib.crc32(f"{title}\n{description}".encode(errors="replace"))
             if codes := labels.get(f"{checksum:08x}"):
                 labelled.append(posting._replace(codes=codes))

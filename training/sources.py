@@ -3,12 +3,19 @@
 import csv
 import gzip
 import json
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from jobnorm.errors import JobnormError
+from jobnorm.shape import KINDS
 
 WRITTEN = Path(__file__).parent / "written"
+
+_FORMS = "The header must be the first line, with commas in a .csv, or tabs and no quotes in a .tsv."
+_CODE = re.compile(r"\d\d-\d{4}(\.\d\d)?")
+_BETWEEN_CODES = re.compile(r"[,;|'\"\[\]]")  # A JSON list's brackets too.
+_COUNT = re.compile(r"(\d+|\d{1,3}(?:,\d{3})+)(?:\.0)?")
 
 
 def read_records(path: Path, required: Sequence[str]) -> Iterator[dict[str, str]]:
@@ -29,12 +36,35 @@ def read_records(path: Path, required: Sequence[str]) -> Iterator[dict[str, str]
                 record = {str(key).strip().lower(): str(value or "") for key, value in dict(raw).items()}
                 for names in required:
                     if record.keys().isdisjoint(names.split("|")):
-                        raise JobnormError(f"{path}: record {number} has {list(record)}, but no {names!r}.")
+                        raise JobnormError(
+                            f"{path}: record {number} has {list(record)}, but no {names!r}. {_FORMS}"
+                        )
                 yield record
     except JobnormError:
         raise
     except (OSError, EOFError, ValueError, TypeError, csv.Error) as error:
         raise JobnormError(f"Cannot read {path} past record {number}: {error}") from error
+
+
+def codes_in(record: Mapping[str, str], path: Path) -> list[str]:
+    """The record's codes or KINDS, the best first."""
+    cell = record.get("codes") or record.get("code", "")
+    codes = _BETWEEN_CODES.sub(" ", cell).split()
+    if not all(code in KINDS or _CODE.fullmatch(code) for code in codes):
+        raise JobnormError(
+            f"{path}: {record['title'][:60]!r} has the code {cell[:60]!r}, which is not like 15-1252 or "
+            "15-1252.00. If a spreadsheet turned codes into dates, format that column as text."
+        )
+    return codes
+
+
+def count_in(record: Mapping[str, str], name: str, path: Path) -> float:
+    """A blank counts as 1."""
+    if not (count := _COUNT.fullmatch(record.get(name, "").strip() or "1")):
+        raise JobnormError(
+            f"{path}: {record['title'][:60]!r} has {name} {record[name][:60]!r}, not a whole number."
+        )
+    return max(float(count[1].replace(",", "")), 1)
 
 
 def read_lists(name: str) -> dict[str, list[str]]:

@@ -5,7 +5,7 @@ from jobnorm import JobnormError
 from training.checkpoint import Checkpoint
 from training.examples import gather_examples, read_codes, read_examples
 from training.recipe import read_recipe
-from training.sources import read_records
+from training.sources import codes_in, count_in, read_records
 from training.stages import Stages
 
 
@@ -61,3 +61,17 @@ def test_an_official_code_overrules_a_label(data, tmp_path):
     )
     (example,) = read_examples(tmp_path).filter(source="labels").iter_rows(named=True)
     assert [read_codes(tmp_path)[number] for number in example["occupations"]] == ["23-1011.00"]
+
+
+def test_codes_and_counts_are_read_as_people_write_them(tmp_path):
+    record = {"title": "Cook", "codes": "['35-2014.00', '35-2012']", "count": " 1,200"}
+    assert codes_in(record, tmp_path) == ["35-2014.00", "35-2012"]
+    assert count_in(record, "count", tmp_path) == 1200
+
+
+def test_a_code_turned_into_a_date_or_an_unclear_count_is_named(tmp_path):
+    record = {"title": "Farmer", "code": "Nov-13", "count": "1.200"}
+    with pytest.raises(JobnormError, match=r"Farmer.*Nov-13.*dates"):
+        codes_in(record, tmp_path)
+    with pytest.raises(JobnormError, match=r"Farmer.*1\.200"):
+        count_in(record, "count", tmp_path)
