@@ -46,7 +46,7 @@ class Tagging(Section):
 
 class Budget(Section):
     seeds: Annotated[tuple[int, ...], Field(min_length=1)]
-    bfloat16: bool = False  # Faster only where the processor has it.
+    bfloat16: bool = False  # For mimicking. Faster only where the processor has it.
     wikipedia: Mimicking  # Its W and FastText also serve HiCE's tables.
     jobs: Mimicking
     insertion: Corpus = Corpus()

@@ -29,7 +29,7 @@ class FewShot:
         self._baselines = Baselines(
             self.space, Subwords(subwords), self._source, budget.hice.min_count, run.seed
         )
-        self.origin = [table, subwords, budget.hice, budget.bfloat16, run.seed]  # What the methods depend on.
+        self.origin = [table, subwords, budget.hice, run.seed]  # What the methods depend on.
         self._unspelled, self._spelled = (
             run.stages.run("hice", self._train, spells, reading=self.origin) for spells in (False, True)
         )
@@ -50,7 +50,7 @@ class FewShot:
 
     def _guesser(self, spells: bool, stage: Path | None = None) -> Guesser:
         torch.manual_seed(self._run.seed)
-        guesser = Guesser(self.space, self._run.budget.hice, spells, self._run.budget.bfloat16)
+        guesser = Guesser(self.space, self._run.budget.hice, spells)
         if stage:
             guesser.load_state_dict(torch.load(stage / _WEIGHTS, weights_only=True))
         return guesser

@@ -24,9 +24,9 @@ _CHUNK = 256
 
 
 class Guesser(nn.Module):
-    def __init__(self, space: Space, settings: budget.Episodes, spells: bool, bfloat16: bool) -> None:
+    def __init__(self, space: Space, settings: budget.Episodes, spells: bool) -> None:
         super().__init__()
-        self._space, self._settings, self._bfloat16 = space, settings, bfloat16
+        self._space, self._settings = space, settings
         layers = {"context_layers": settings.layers, "aggregator_layers": settings.layers}
         self.hice = Hice(HiceShape(SIZE, SIZE * spells, SIZE, **layers))
         self.spell = Spell(_SPELLING) if spells else None
@@ -38,9 +38,8 @@ class Guesser(nn.Module):
         spellings = [word.spelling.encode("ascii", "replace").decode() for word in words]
         letters = torch.as_tensor(letters_of(spellings, _SPELLING.letters)).long()
         vectors, present = torch.as_tensor(self._space.look_up(rows)), torch.as_tensor(rows != PADDING)
-        with torch.autocast("cpu", torch.bfloat16, self._bfloat16):
-            guessed: Tensor = self.hice(vectors, present, slots, self.spell(letters) if self.spell else None)
-        return guessed.float()
+        guessed: Tensor = self.hice(vectors, present, slots, self.spell(letters) if self.spell else None)
+        return guessed
 
     @torch.no_grad()
     def guess(self, words: Sequence[Word]) -> Floats:
