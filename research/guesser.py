@@ -34,7 +34,7 @@ class Guesser(nn.Module):
     def forward(self, words: Sequence[Word]) -> Tensor:
         rows = within(np.concatenate([word.contexts for word in words]), self.hice.shape.reach)
         uses = [len(word.contexts) for word in words]
-        slots = nn.utils.rnn.pad_sequence(list(torch.arange(len(rows)).split(uses)), True, -1)
+        slots = nn.utils.rnn.pad_sequence(list(torch.split(torch.arange(len(rows)), uses)), True, -1)
         spellings = [word.spelling.encode("ascii", "replace").decode() for word in words]
         letters = torch.as_tensor(letters_of(spellings, _SPELLING.letters)).long()
         vectors, present = torch.as_tensor(self._space.look_up(rows)), torch.as_tensor(rows != PADDING)
