@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks import descriptions
 from benchmarks.sets import SETS, markdown, mean_average_precision, read_set
 from jobnorm import Normalizer
 from jobnorm.text import clean_many
@@ -144,6 +145,7 @@ def main() -> None:
         "checks": checks_table(model, options.data, inputs),
         "confidence": confidence_table(scores),
         "groups": groups_table(scores, model),
+        "descriptions": descriptions.table(model, options.data),
     }
     card, faults = CARD.read_text(encoding="utf-8"), []
     for name, table in tables.items():

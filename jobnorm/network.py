@@ -107,6 +107,8 @@ class Network(nn.Module):
             self.pool = Pool(shape)
             self.occupation = Head(shape, shape.occupation_size + len(KINDS))
             self.meaning = Head(shape, shape.meaning_size)
+        else:  # With nothing beside it, the CNN hardly learns once its tanh starts saturated.
+            nn.init.normal_(self.spell.alphabet.weight, std=0.05)
 
     def forward(self, tokens: Tokens, known: Tensor, guessed: Tensor) -> Tensor:
         """Pool each title, given the table's vectors for known words and for unknown words' guesses."""

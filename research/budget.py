@@ -19,6 +19,7 @@ class Mimicking(Section):
     mimic: Mimic
     mimick_size: PositiveInt  # The BiLSTM's hidden size, in each direction.
     mimick_epochs: PositiveInt  # In each round. GWR's are mimic.epochs.
+    gwr_rate: PositiveFloat = 1e-2  # Mimick's is mimic.rate.
     buckets: PositiveInt = 2_000_000  # FastText's n-gram vectors.
 
 

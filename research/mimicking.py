@@ -44,9 +44,12 @@ def train_methods(run: Run, corpus: Path, settings: Mimicking) -> tuple[Space, d
         "W": lambda tokens: centred.look_up(centred.rows(tokens)),
         "FastText": lambda tokens: unit(subwords(tokens) - subwords.space.vectors.mean(0)),
     }
-    forms = [("Mimick", settings.mimick_size, settings.mimick_epochs), ("GWR", None, settings.mimic.epochs)]
-    for name, size, epochs in forms:
-        rounds = settings.mimic.model_copy(update={"epochs": epochs})
+    forms: list[tuple[str, int | None, dict[str, float]]] = [
+        ("Mimick", settings.mimick_size, {"epochs": settings.mimick_epochs}),
+        ("GWR", None, {"rate": settings.gwr_rate}),
+    ]
+    for name, size, own in forms:
+        rounds = settings.mimic.model_copy(update=own)
         for label, plan, start in [(name, in_one_pass(rounds), shared), (f"{name} + IM", rounds, None)]:
             arguments = corpus, start, plan, size, run.budget.bfloat16, run.seed
             stage = run.stages.run(label.lower().replace(" + ", "-"), _train_speller, *arguments)

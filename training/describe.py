@@ -106,7 +106,7 @@ class PostingEpisodes:
         return contexts.windows(kept if len(kept) else self._rows[number])
 
     def _padding(self, random: np.random.Generator) -> Ints:
-        """Boilerplate, with stray words from other postings, so that unseen wording is not taken for duties."""
+        """Boilerplate, with stray words from postings, so that unseen wording is not taken for duties."""
         sentences = random.integers(len(self._boilerplate), size=int(2 ** random.uniform(0, 5)))
         rows = np.concatenate([self._boilerplate[each] for each in sentences])
         strays = np.flatnonzero(random.random(len(rows)) < _STRAY)
