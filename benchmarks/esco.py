@@ -1,6 +1,6 @@
 """Build an ESCO model by averaging, and score it on the JobBERT test set of vacancy titles.
 
-python benchmarks/esco.py --data DIR
+python -m benchmarks.esco --data DIR
 """
 
 import argparse

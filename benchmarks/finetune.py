@@ -1,6 +1,6 @@
 """Finetune on one half of some filings; score the other half, and everyday titles, before and after.
 
-python benchmarks/finetune.py --data DIR
+python -m benchmarks.finetune --data DIR
 
 The default filings are a sample of those that the shipped model was trained on. `--filings` takes any
 other file of `title` and `code` or `codes`. The finetuned model is thrown away.

@@ -1,6 +1,6 @@
 """Index a million titles, made by combining real ones, and measure recall@10 and the time of `neighbors`.
 
-python benchmarks/million.py --data DIR
+python -m benchmarks.million --data DIR
 
 Recall compares the index's ten nearest with an exact search of the same titles' float32 vectors.
 """

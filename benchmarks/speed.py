@@ -46,6 +46,10 @@ def misspelled(titles: list[str]) -> list[str]:
     return results
 
 
+def code_postings(model: Normalizer, postings: list[dict]):
+    return model.normalize_many(*([each[field] for each in postings] for field in ("title", "description")))
+
+
 def library_rows(model: Normalizer, ours: float, titles: list[str], data: Path, work: Path):
     typos = rate(model.normalize_many, misspelled(titles))
     alone, one = (
@@ -56,6 +60,9 @@ def library_rows(model: Normalizer, ours: float, titles: list[str], data: Path, 
     yield "The same, every title misspelled", f"{typos:,.0f} a second", f"{typos / ours:.2f} of that"
     yield "The same, on one thread", f"{alone:,.0f} a second", ""
     yield "One `normalize` call", f"{one:.3f} ms", ""
+    postings = [each for path in data.glob("postings/[nu]*") for each in read_records(path, ["title"])]
+    described = rate(lambda rows: code_postings(model, rows), Random(0).sample(postings, 3000))
+    yield "Postings, with up to 300 words of description", f"{described:,.0f} a second", ""
 
     from benchmarks.peers import Peers
 

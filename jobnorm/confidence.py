@@ -40,8 +40,8 @@ class Calibration:
     def confidences(self, encoding: Encoding, ranking: Ranking) -> Floats:
         """[titles, groups]. The other groups split what the best one leaves, and never pass it."""
         logits = (features(encoding, ranking) * self.weights).sum(1) + self.bias
-        # A title that is more likely vague or foreign than a job is never safe, however near a centroid.
-        best = np.minimum(1 / (1 + np.exp(-logits)), encoding.kinds[:, _JOB] ** 0.5)[:, None]
+        # A title that may well be vague or foreign is never safe, however near a centroid.
+        best = np.minimum(1 / (1 + np.exp(-logits)), encoding.kinds[:, _JOB] ** 2)[:, None]
         left = np.minimum((1 - best) / np.maximum(1 - ranking.shares[:, :1], _FLOOR), 1)
         others = np.minimum(ranking.shares[:, 1:] * left, best)
         return np.concatenate([best, others], axis=1).round(4)

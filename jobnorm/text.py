@@ -39,6 +39,7 @@ _TO_ASCII = {
 _ACCENTS = re.compile("[\u0300-\u036f]+")
 _NOT_ASCII = re.compile("[^\x00-\x7f]+")
 _LATIN_LETTERS_OF_A_TITLE = 8
+_ENOUGH_LATIN = re.compile(f"(?:[^A-Za-z]*[A-Za-z]){{{_LATIN_LETTERS_OF_A_TITLE}}}")
 
 
 def clean_many(titles: Sequence[str]) -> list[str]:
@@ -69,6 +70,8 @@ def words_only(cleaned: str) -> str:
 
 def in_another_script(title: str) -> bool:
     """Whether the title is mostly non-Latin letters, with no Latin part long enough to stand alone."""
+    if _ENOUGH_LATIN.match(title):
+        return False
     letters = [letter for letter in _without_accents(title) if letter.isalpha()]
     latin = sum(letter.isascii() for letter in letters)
     return latin < min(len(letters) - latin, _LATIN_LETTERS_OF_A_TITLE)

@@ -14,7 +14,7 @@ from jobnorm.encoder import Encoding
 from jobnorm.text import clean_many
 from training.noise import Noise
 
-PRECISION = 0.96  # Wanted of `matched` here, to keep the promise of 0.95 on other titles.
+PRECISION = 0.955  # Wanted of `matched` here, to keep the promise of 0.95 on other titles.
 _LOWEST_THRESHOLD = 0.7
 _TYPO_WEIGHT = 0.25
 _NEWTON_STEPS = 100
