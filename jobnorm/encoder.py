@@ -20,7 +20,7 @@ HeadName = Literal["occupation", "meaning"]
 
 WORDS, TABLE, WEIGHTS = "words.json", "table.safetensors", "weights.safetensors"
 
-_WORDS_IN_CACHE = 128  # Pooling this many words at a time keeps its arrays in a core's cache.
+_WORDS_IN_CACHE = 512  # Pooling this many words at a time keeps its arrays in a core's cache.
 
 
 class Runner(Protocol):

@@ -23,7 +23,7 @@ from jobnorm.titles import Titles
 
 T = TypeVar("T")
 
-_CHUNK, _DESCRIBED_CHUNK = 4096, 128
+_SMALLEST_CHUNK, _LARGEST_CHUNK, _DESCRIBED_CHUNK = 1024, 8192, 128
 _STATUSES = np.array(["uncertain", "matched", "no_match"], object)
 _REASONS = np.array(REASONS, object)
 
@@ -197,7 +197,9 @@ class Normalizer:
         if descriptions is not None and len(details) != len(texts):
             raise JobnormError(f"There are {len(texts)} titles but {len(details)} descriptions.")
 
-        size = _DESCRIBED_CHUNK if any(details) else _CHUNK
+        # A word is projected once a chunk, so chunks are as large as still gives each thread an equal share.
+        chunks = -(-len(texts) // (_LARGEST_CHUNK * self.threads)) * self.threads
+        size = _DESCRIBED_CHUNK if any(details) else max(-(-len(texts) // max(chunks, 1)), _SMALLEST_CHUNK)
 
         def work_from(start: int) -> T:
             return work(texts[start : start + size], details[start : start + size])

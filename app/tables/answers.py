@@ -1,5 +1,8 @@
 """Coding a stream of frames, with a bounded memory of the titles that were coded before."""
 
+import ctypes
+import platform
+
 import polars as pl
 
 from jobnorm import Normalizer
@@ -12,6 +15,7 @@ _FIELDS = {field: pl.Float64() if field == "confidence" else pl.Categorical() fo
 _MAX_BYTES = 120_000_000
 _ROW_BYTES = 64  # Beside its text.
 _CALL = 32_768
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 class Answers:
@@ -39,6 +43,8 @@ class Answers:
             order = pl.concat([(~unknown).arg_true(), unknown.arg_true()]).arg_sort()
             answers = pl.concat([answers.filter(~unknown), found])[order]
             self._remember(new)
+            if _GLIBC:  # It keeps what finished threads freed, which adds up to a gigabyte over a long file.
+                _GLIBC.malloc_trim(0)
         return answers.select(*_FIELDS).cast({pl.Categorical: pl.String})
 
     def _code(self, keys: pl.DataFrame) -> pl.DataFrame:
