@@ -20,7 +20,7 @@ _TIDY = r"^[A-Z][A-Za-z'&/-]+( [A-Za-z'&/-]{2,}){0,4}$"
 _INVERTED = (
     r"^(Manager|Director|Supervisor|Coordinator|Specialist|Analyst|Engineer|Technician|VP|Vice President) "
 )
-_HYPE = r"(?i)\b(ninja|wizard|guru|rock ?star|superstar|hero|jedi)\b"
+_UNFIT = r"(?i)\b(ninja|wizard|guru|rock ?star|superstar|hero|jedi|principle|waiter waitress|host hostess)\b"
 _ASIDES = ("place", "pay", "shift", "hype", "grade")
 
 
@@ -36,7 +36,7 @@ def write_neighbours(draft: Path, normalizer: Normalizer, pool: Path) -> None:
     written = with_families(normalizer, _written(normalizer))
     listed = _listed(normalizer, pool).join(written, "key", "anti", maintain_order="left")
     table = pl.concat([part.select("title", "occupation") for part in (written, listed)]).head(_MOST_TITLES)
-    table = table.filter(~pl.col("title").str.contains(_HYPE)).with_columns(count=0)
+    table = table.filter(~pl.col("title").str.contains(_UNFIT)).with_columns(count=0)
     write_titles(draft, GENERAL, normalizer, table)
 
 
