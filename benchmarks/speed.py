@@ -29,9 +29,9 @@ def seconds(work, argument) -> float:
 
 
 def rate(code, titles: list[str]) -> float:
-    """Titles a second: the median of three runs, after a short one to warm up."""
+    """Titles a second: the median of five runs, after a short one to warm up."""
     code(titles[:100])
-    return len(titles) / median(seconds(code, titles) for _ in range(3))
+    return len(titles) / median(seconds(code, titles) for _ in range(5))
 
 
 def milliseconds(code_one, titles: list[str]) -> float:
@@ -69,7 +69,7 @@ def library_rows(model: Normalizer, ours: float, titles: list[str], data: Path, 
     peers = Peers(data, work)
     for name, make, count in [
         ("fastText, one thread", peers.fasttext, 20_000),
-        ("MiniLM nearest title", peers.minilm, 2000),
+        ("MiniLM nearest title", peers.minilm, 1000),
         ("TF-IDF nearest title", peers.tfidf, 2000),
     ]:
         code = make()

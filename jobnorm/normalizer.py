@@ -1,8 +1,10 @@
 """The library's one public class."""
 
+import gc
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import chain, repeat
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -38,7 +40,7 @@ class Normalizer:
         self.coder = Coder(folder, "cpu" if device == "auto" else device)
         self.occupations = {occupation.code: occupation for occupation in self.coder.occupations}
         self.titles, self._details = Titles(folder, self.coder), Details(folder)
-        self.threads = threads or min(_usable_cores(), 4)
+        self.threads = threads or min(usable_cores(), 4)
         # One more row than there are occupations: -1 stands for no answer.
         fields = [(each.code, each.soc_code, each.name) for each in self.coder.occupations]
         self._codes, self._soc_codes, self._names = np.array([*fields, (None, None, None)], object).T
@@ -207,8 +209,21 @@ class Normalizer:
         starts = range(0, len(texts), size)
         if len(starts) < 2 or self.threads == 1:
             return list(map(work_from, starts))
-        with ThreadPoolExecutor(self.threads) as pool:  # onnxruntime and FAISS release the GIL.
+        # onnxruntime and FAISS release the GIL.
+        with _collection_paused(), ThreadPoolExecutor(self.threads) as pool:
             return list(pool.map(work_from, starts))
+
+
+@contextmanager
+def _collection_paused() -> Iterator[None]:
+    """Results hold no cycles, and searching them for some again and again takes a fifth of a large call."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _texts(name: str, values: Iterable[object]) -> list[str]:
@@ -231,5 +246,5 @@ def _check_count(name: str, count: int) -> None:
         raise JobnormError(f"{name} must be a whole number from 1 to {MAX_K}, not {count!r}.")
 
 
-def _usable_cores() -> int:
+def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -16,7 +16,7 @@ from app.service.logs import LOGGING
 from app.service.settings import Settings, read_settings
 from jobnorm import JobnormError, Normalizer
 from jobnorm.folder import SHIPPED, Folder
-from jobnorm.normalizer import _usable_cores
+from jobnorm.normalizer import usable_cores
 
 DRAIN_SECONDS = 30
 SHARED = "PROMETHEUS_MULTIPROC_DIR"  # Names the folder in which workers leave metrics and a failure to start.
@@ -63,7 +63,7 @@ def worker() -> ASGIApp:
 def _load(settings: Settings) -> ASGIApp:
     from app.service.application import create_app
 
-    threads = settings.threads or min(max(_usable_cores() // settings.workers, 1), 4)
+    threads = settings.threads or min(max(usable_cores() // settings.workers, 1), 4)
     app = create_app(Normalizer.load(settings.model, settings.device, threads), settings)
     sys.setswitchinterval(0.0005)  # The event loop gets the GIL back soon from a batch's threads.
     gc.freeze()  # Collections, which stop every request, skip the model's objects.

@@ -14,7 +14,7 @@ _TEXT = dict.fromkeys(_KEYS, pl.String())
 _FIELDS = {field: pl.Float64() if field == "confidence" else pl.Categorical() for field in ADDED.values()}
 _MAX_BYTES = 120_000_000
 _ROW_BYTES = 64  # Beside its text.
-_CALL = 32_768
+_CALL = 8192
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
@@ -43,8 +43,8 @@ class Answers:
             order = pl.concat([(~unknown).arg_true(), unknown.arg_true()]).arg_sort()
             answers = pl.concat([answers.filter(~unknown), found])[order]
             self._remember(new)
-            if _GLIBC:  # It keeps what finished threads freed, which adds up to a gigabyte over a long file.
-                _GLIBC.malloc_trim(0)
+        if _GLIBC:  # It keeps what finished threads freed, which adds up to a gigabyte over a long file.
+            _GLIBC.malloc_trim(0)
         return answers.select(*_FIELDS).cast({pl.Categorical: pl.String})
 
     def _code(self, keys: pl.DataFrame) -> pl.DataFrame:

@@ -1,3 +1,4 @@
+import gc
 import random
 import subprocess
 import sys
@@ -115,3 +116,8 @@ def test_the_library_imports_neither_torch_nor_the_other_packages():
     program = "import sys, jobnorm; jobnorm.Normalizer.load().neighbors('rn'); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", program], check=True, capture_output=True, text=True)
     assert {"torch", "gensim", "app", "training", "taxonomy"}.isdisjoint(modules.stdout.split())
+
+
+def test_a_large_call_leaves_garbage_collection_on():
+    Normalizer.load(threads=2).normalize_many(["Cook"] * 3000)
+    assert gc.isenabled()
