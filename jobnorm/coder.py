@@ -20,7 +20,7 @@ from jobnorm.text import clean_many, in_another_script, words_only
 
 PINS = "pins.json"  # Optional: `words_only` of a clean title -> the code that it always gets.
 
-# A title that is declined for one of these reasons still gets an answer if a hint is sure enough of it.
+# A title that is declined for one of these reasons still gets an answer if its description is sure enough.
 _OPEN = [REASONS.index(reason) for reason in (None, "not_an_occupation", "unrecognized")]
 _RESCUE_FROM = 0.4
 
@@ -85,13 +85,15 @@ class Coder:
         return encoding, self.centroids.rank(encoding.occupation, coded.ranking.shares.shape[1])
 
     def _hints(self, coded: Coded, descriptions: Sequence[str]) -> dict[int, Floats]:
-        hints = dict(self.terms(coded.cleaned)) if self.terms else {}
+        hints = dict(self.terms(coded.cleaned)) if self.terms else {}  # Even if a term looks foreign.
         for number, description in enumerate(descriptions if self._reads else ()):
-            if 0 < len(description) <= MAX_DESCRIPTION and coded.reasons[number] in _OPEN:
+            if 0 < len(description) <= MAX_DESCRIPTION and (
+                coded.reasons[number] in _OPEN or number in hints
+            ):
                 hint = self.reader(description, coded.cleaned[number])
                 if hint is not None:
                     hints[number] = (hints.get(number, hint) + hint) / 2
-        return {number: hint for number, hint in hints.items() if coded.reasons[number] in _OPEN}
+        return hints
 
     def _apply_hints(self, coded: Coded, hints: Mapping[int, Floats]) -> None:
         encoding, ranking = self.reconsider(coded, hints)

@@ -1,7 +1,7 @@
 """The indexes of clean titles behind neighbours and canonical titles.
 
 A model has a general list, and may also have a user's own. Each is three memory-mapped files: the titles'
-text, a row of facts for each title, and a FAISS index of their meaning vectors in 8 bits.
+text, a row of facts for each title, and a FAISS index of their meaning vectors.
 """
 
 import zlib

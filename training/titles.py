@@ -12,11 +12,13 @@ from jobnorm.text import clean_many
 from jobnorm.titles import GENERAL, ROW, TitleIndex, family_number, files_of
 from training.stages import progress
 
-FLAT_TITLES = 50_000  # A larger index is split into lists, of which a search reads about this many titles.
+FLAT_TITLES = 50_000  # A larger index is split into lists,
+_SEARCHED_TITLES = 120_000  # of which a search reads about this many titles.
 
 _CHUNK = 50_000
 _SAMPLES_A_LIST = 40
 _BITS = faiss.ScalarQuantizer.QT_8bit
+_CROWDED_BITS = faiss.ScalarQuantizer.QT_fp16  # Among so many titles, 8 bits would mix up the nearest.
 
 
 def coded(normalizer: Normalizer, titles: Sequence[str]) -> pl.DataFrame:
@@ -86,9 +88,9 @@ def _index_of(normalizer: Normalizer, titles: list[str]) -> faiss.Index:
 
     lists = int(2 * len(titles) ** 0.5)
     index = faiss.IndexIVFScalarQuantizer(
-        faiss.IndexFlatIP(size), size, lists, _BITS, faiss.METRIC_INNER_PRODUCT
+        faiss.IndexFlatIP(size), size, lists, _CROWDED_BITS, faiss.METRIC_INNER_PRODUCT
     )
-    index.nprobe = max(lists * FLAT_TITLES // len(titles), lists // 50)
+    index.nprobe = min(max(lists * _SEARCHED_TITLES // len(titles), lists // 50), lists // 2)
     index.cp.min_points_per_centroid = 1  # FAISS would warn of a small sample.
     index.make_direct_map()  # Canonical titles are read by their row.
     sample = normalizer.embed(titles[:: max(len(titles) // (lists * _SAMPLES_A_LIST), 1)])

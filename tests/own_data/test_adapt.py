@@ -68,3 +68,10 @@ def test_a_second_run_keeps_the_first_one_s_terms(derive, adapted):
 def test_a_file_without_descriptions_is_refused(derive, rows, message):
     with pytest.raises(JobnormError, match=message):
         derive("adapt", rows)
+
+
+def test_a_term_that_looks_foreign_is_learned_too(derive, normalizer):
+    title = "Sachbearbeiterin"
+    assert normalizer.normalize(title).reason == "unsupported_language"
+    model = derive("adapt", [HEADER, *([title, text] for text in WELDING)])
+    assert model.normalize(title).soc_code == "51-4121"

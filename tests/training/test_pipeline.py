@@ -1,6 +1,7 @@
 """Train tiny models with the real command, and use them."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -12,6 +13,7 @@ import pytest
 from jobnorm import Normalizer
 from jobnorm.descriptions import words_of
 
+ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1"}  # On tiny batches, more only wait for each other.
 EASY = {
     "Sr. Backend Developer": "15-1252",
     "staff acountant": "13-2011",
@@ -26,7 +28,7 @@ def command(*arguments):
 
 
 def run(*arguments):
-    return subprocess.run(command(*arguments), capture_output=True, text=True, check=False)
+    return subprocess.run(command(*arguments), capture_output=True, text=True, check=False, env=ONE_THREAD)
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +46,7 @@ def trained(data, recipe, tmp_path_factory):
         "--out",
         folder / "model",
     ]
-    with subprocess.Popen(command(*arguments), stderr=subprocess.DEVNULL) as first:
+    with subprocess.Popen(command(*arguments), stderr=subprocess.DEVNULL, env=ONE_THREAD) as first:
         while first.poll() is None and not list(folder.glob("work/mimic-*/checkpoint.pt")):
             time.sleep(0.01)
         first.kill()
