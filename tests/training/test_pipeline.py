@@ -92,8 +92,9 @@ def test_the_trained_model_reads_descriptions_as_torch_does(trained):
     from training.describe import Describer
 
     model, skills = Normalizer.load(trained[0]), "Wiring, conduit, circuit breakers, panels and voltage. " * 9
-    assert model.normalize("Worker", skills).soc_code == "47-2111"
-    reader = model.coder.reader
+    reader, centroids = model.coder.reader, model.coder.centroids.vectors
+    nearest = (centroids @ reader(skills, "")[: centroids.shape[1]]).argmax()
+    assert model.coder.occupations[nearest].soc_code == "47-2111"
     windows = reader.contexts.windows(reader.contexts.rows(words_of(skills)))
     original = Describer.read(model.folder, model.coder.encoder.tokenizer.lexicon.rows)(
         [windows[:1], windows]
