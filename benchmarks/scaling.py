@@ -2,7 +2,7 @@
 
 python -m benchmarks.scaling --data DIR --pairs 100000 --pairs 1100000
 
-Each stage is timed for one epoch, on one thread. The last column multiplies that by the recipe's epochs.
+Each stage is timed for one epoch, in seconds of one core. The last column multiplies by the recipe's epochs.
 """
 
 import argparse
@@ -33,9 +33,9 @@ NEW_TITLES = 0.07  # The share of pairs that bring a new title: the paper had 80
 
 class TimedSkipGram(SkipGram):
     def train(self) -> None:
-        started = time.perf_counter()
+        started = time.process_time()
         super().train()
-        self.seconds = time.perf_counter() - started
+        self.seconds = time.process_time() - started
 
 
 def write_pairs(path: Path, postings: list[dict], count: int) -> None:
@@ -55,12 +55,12 @@ def row(inputs: Inputs, postings: list[dict], count: int, folder: Path) -> list[
     recipe = read_recipe("paper")
     once = recipe.mimic.model_copy(update={"rounds": 1, "skipgram_epochs": 1, "epochs": 1, "workers": 1})
     write_pairs(folder / "pairs.jsonl", postings, count)
-    started = time.perf_counter()
+    started = time.process_time()
     write_corpus(folder, inputs.onet, [folder / "pairs.jsonl"], None, recipe.corpus, recipe.seed)
     skipgram = TimedSkipGram(folder / CORPUS, recipe.shape.occupation_size, once, recipe.seed)
-    prepared = time.perf_counter()
+    prepared = time.process_time()
     list(mimic(Student(Network(recipe.shape), Lexicon({})), skipgram, once, recipe.seed))
-    seconds = [prepared - started, skipgram.seconds, time.perf_counter() - prepared - skipgram.seconds]
+    seconds = [prepared - started, skipgram.seconds, time.process_time() - prepared - skipgram.seconds]
     rounds = recipe.mimic.skipgram_epochs * seconds[1] + recipe.mimic.epochs * seconds[2]
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     whole = f"{(seconds[0] + recipe.mimic.rounds * rounds) / 60:.0f} min"

@@ -22,7 +22,7 @@ from training.refine import fit
 from training.student import Student
 
 # Noise is added beforehand, so that the model answers the very text that it then rehearses.
-_SETTINGS = Refine(batch=256, rate=2e-5, table_rate=1.2e-2, decay=0, dropout=0, noise=0, meaning_weight=4)
+_SETTINGS = Refine(batch=256, rate=2e-5, table_rate=2e-2, decay=0, dropout=0, noise=0, meaning_weight=4)
 _BUDGET = 1800  # Showings that contradict the model, for each pass over the rehearsed titles.
 _FEWEST_SHOWINGS, _MOST_SHOWINGS, _MOST_REHEARSALS = 2, 48, 4
 _SIMILAR, _MOST_SUPPORT = 0.7, 4
