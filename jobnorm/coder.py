@@ -22,7 +22,7 @@ PINS = "pins.json"  # Optional: `words_only` of a clean title -> the code that i
 
 # A title that is declined for one of these reasons still gets an answer if its description is sure enough.
 _OPEN = [REASONS.index(reason) for reason in (None, "not_an_occupation", "unrecognized")]
-_RESCUE_FROM = 0.4
+RESCUE_FROM = 0.4
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class Coder:
         rows, top_k = np.array(list(hints)), coded.occupations.shape[1]
         confidences = self.reader.calibration.confidences(encoding, ranking)[:, :top_k]
         coded.occupations[rows], coded.confidences[rows] = ranking.occupations[:, :top_k], confidences
-        coded.reasons[rows[confidences[:, 0] >= _RESCUE_FROM]] = 0
+        coded.reasons[rows[confidences[:, 0] >= RESCUE_FROM]] = 0
         if coded.encoding.meaning is not None:
             coded.encoding.meaning[rows] = encoding.meaning
 

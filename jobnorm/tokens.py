@@ -16,7 +16,7 @@ PLACES = 96  # Part of the title (3) x last part or not (2) x words before (4) x
 
 _END = "\n"
 _UNKNOWN, _BREAK, _EDGE = -1, -2, 0
-_SURE_GUESS = 0.5
+SURE_GUESS = 0.5
 _BLOCK = 128
 
 
@@ -96,7 +96,7 @@ class Tokenizer:
         guesses, weights = self.lexicon.guess(words)
 
         pairs = np.full((len(words), 2), _UNKNOWN)
-        for number in np.flatnonzero(weights.sum(1) < _SURE_GUESS).tolist():
+        for number in np.flatnonzero(weights.sum(1) < SURE_GUESS).tolist():
             if parts := self.lexicon.unfuse(words[number]):
                 pairs[number] = [self._rows[part] for part in parts]
         whole = pairs[:, 1] == _UNKNOWN

@@ -11,10 +11,11 @@ from safetensors.numpy import save_file
 
 from jobnorm import JobnormError, Normalizer, descriptions, terms
 from jobnorm.arrays import Floats, Ints
-from jobnorm.coder import Coder
+from jobnorm.coder import RESCUE_FROM, Coder
 from jobnorm.descriptions import MOST_CONTEXTS
 from jobnorm.folder import write_json
 from jobnorm.limits import MAX_DESCRIPTION
+from jobnorm.tokens import SURE_GUESS
 from training.corrections import readable
 from training.derive import Draft, derived_model
 from training.describe import Describer, PostingEpisodes
@@ -29,8 +30,7 @@ Method = Literal["maml", "finetune", "none"]
 FEWEST_USES = 2
 _FEWEST_TO_ADAPT = 20  # Postings whose title is `matched`.
 _MOST_STEPS, _RATE, _EPISODES = 100, 2e-4, Describe(batch=32)
-_SHORTEST_JARGON, _SURE_GUESS = 4, 0.5
-_TELLING = 0.4  # A term is kept if, by itself, it names an occupation with this confidence.
+_SHORTEST_JARGON = 4
 _CHUNK = 2048
 
 
@@ -90,7 +90,7 @@ def _adapt_hice(base: Normalizer, draft: Draft, clear: Sequence[Posting], method
 
 
 def _learn_terms(model: Normalizer, postings: Sequence[Posting]) -> Iterator[tuple[str, Floats, Learned]]:
-    """The terms that are telling, and that change what the model says of them."""
+    """The terms that are sure enough to be answered, and that change what the model says of them."""
     coder, uses = model.coder, _uses(model, postings)
     names = [name for name, windows in uses.items() if len(windows) >= FEWEST_USES]
     for start in progress(range(0, len(names), _CHUNK), "Terms"):
@@ -102,7 +102,7 @@ def _learn_terms(model: Normalizer, postings: Sequence[Posting]) -> Iterator[tup
         for at, (term, text) in enumerate(chunk):
             old, new = (coder.occupations[each.occupations[at, 0]] for each in (alone, ranking))
             sure = not alone.reasons[at] and alone.confidences[at, 0] >= coder.calibration.threshold
-            if confidences[at] >= _TELLING and not (sure and old.group == new.group):
+            if confidences[at] >= RESCUE_FROM and not (sure and old.group == new.group):
                 yield term, hints[at], Learned(text, len(uses[term, text]), new.code, float(confidences[at]))
 
 
@@ -131,7 +131,7 @@ def _jargon(coder: Coder, words: set[str]) -> set[str]:
     """Words that are neither known, nor slips for known ones, nor two of them run together."""
     lexicon = coder.encoder.tokenizer.lexicon
     new = [word for word in words - lexicon.rows.keys() if word.isalpha() and len(word) >= _SHORTEST_JARGON]
-    slips = lexicon.guess(new)[1].sum(1) >= _SURE_GUESS if new else []
+    slips = lexicon.guess(new)[1].sum(1) >= SURE_GUESS if new else []
     return {word for word, slip in zip(new, slips, strict=True) if not slip and not lexicon.unfuse(word)}
 
 

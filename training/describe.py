@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.numpy import load_file
 from safetensors.torch import load_file as load_tensors
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -22,7 +21,7 @@ from training.episodes import train_on_episodes
 from training.lessons import LABELS
 from training.postings import Posting, boilerplate, official_postings, read_postings, written_postings
 from training.recipe import Describe
-from training.storing import store_table, store_weights
+from training.storing import load_table, store_table, store_weights
 
 _CHUNK = 4096
 _PADDED, _ALL_BOILERPLATE = 0.3, 0.05  # The chances that an episode gains boilerplate, or is nothing else.
@@ -45,8 +44,8 @@ class Describer(nn.Module):
 
     @classmethod
     def read(cls, folder: Folder, rows: Mapping[str, int]) -> "Describer":
-        table = load_file(folder.file(descriptions.TABLE))
-        describer = cls(HiceShape(**folder.manifest["hice"]), table["rows"] * table["scales"][:, None], rows)
+        table = load_table(folder.file(descriptions.TABLE))
+        describer = cls(HiceShape(**folder.manifest["hice"]), table, rows)
         describer.hice.load_state_dict(load_tensors(folder.file(descriptions.WEIGHTS)))
         return describer
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.numpy import load_file
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -18,7 +17,7 @@ from jobnorm.network import Network
 from jobnorm.shape import KINDS, Shape
 from jobnorm.tokens import Tokenizer
 from jobnorm.torch_runner import load_network
-from training.storing import store_table, store_weights
+from training.storing import load_table, store_table, store_weights
 
 _LOWER_CASE = np.frombuffer(bytes(range(128)).lower(), np.uint8)
 _CHUNK = 2048
@@ -45,9 +44,9 @@ class Student(nn.Module):
 
     @classmethod
     def read(cls, folder: Path, shape: Shape, features: Floats | None = None) -> "Student":
-        table = load_file(folder / TABLE)
+        table = load_table(folder / TABLE)
         network = load_network(folder / WEIGHTS, shape)
-        return cls(network, read_lexicon(folder / WORDS), table["rows"] * table["scales"][:, None], features)
+        return cls(network, read_lexicon(folder / WORDS), table, features)
 
     @torch.no_grad()
     def write(self, folder: Path) -> None:
